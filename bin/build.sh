@@ -1,0 +1,13 @@
+#!/bin/sh
+# Makes the single binary dist/cao, and dist/cao.mjs for Node.
+set -eu
+cd "$(dirname "$0")/.."
+PATH="$PWD/node_modules/.bin:$PATH"
+
+# Left on, autoloading would read the .env and bunfig.toml of whatever folder cao runs in.
+bun build bin/cao.ts --compile --bytecode --minify --keep-names --define CAO_SINGLE_BINARY=true \
+  --no-compile-autoload-dotenv --no-compile-autoload-bunfig --outfile dist/cao.new >/dev/null
+# A rename, because a running binary cannot be overwritten.
+mv -f dist/cao.new dist/cao
+bun build bin/cao.ts --target node --define CAO_SINGLE_BINARY=false --outfile dist/cao.mjs >/dev/null
+echo "Built dist/cao"

@@ -1,0 +1,85 @@
+import { CaoError } from '../errors.ts';
+import { providerNamed } from '../providers/index.ts';
+import { reportOf } from '../status/report.ts';
+import { readSaved } from '../status/saved-screen.ts';
+import type { Reading } from '../status/screen.ts';
+import { replyOnScreen } from '../status/screen-reply.ts';
+import { MAX_TEXT_BYTES, readText } from '../system/read-text.ts';
+import { observe } from '../terminals/observe.ts';
+import { findTerminal } from '../terminals/targets.ts';
+import { providerOf } from '../terminals/terminal.ts';
+import { turnView } from '../terminals/views.ts';
+import type { JsonOption } from './shared/options.ts';
+import { print } from './shared/print.ts';
+
+interface Options extends JsonOption {
+  provider?: string;
+  screen?: string;
+  title?: string;
+}
+
+type Explanation = Record<string, unknown>;
+
+const MAX_SCREEN_BYTES = 32 * MAX_TEXT_BYTES;
+
+const findings = ({ status, reason, rule, dialog, typed }: Reading): Explanation => ({
+  status,
+  reason,
+  rule: rule?.id ?? null,
+  matched: rule?.when ?? null,
+  input_box: typed ?? null,
+  question: dialog && { text: dialog.text, choices: dialog.choices },
+});
+
+async function explainFile(path: string, provider: string, title?: string): Promise<Explanation> {
+  const rules = providerNamed(provider).screen;
+  const { screen, reading } = await readSaved(
+    await readText(path, 'screen', { mostBytes: MAX_SCREEN_BYTES, lenient: true }),
+    title,
+    rules,
+  );
+  return {
+    ...findings(reading),
+    reply: (reading.status === 'completed' && replyOnScreen(screen, rules)?.text) || null,
+  };
+}
+
+async function explainTerminal(target: string): Promise<Explanation> {
+  const terminal = findTerminal(target);
+  const { reading, capture } = await observe(terminal);
+  const { state } = terminal.journal;
+  const newest = state.turns.at(-1);
+  const turn = newest && turnView(terminal, newest);
+  return {
+    ...findings(reading),
+    ...reportOf(state),
+    screen_status: reading.status,
+    pane: !capture ? 'gone' : capture.dead ? 'dead' : 'alive',
+    title: capture?.title.trim() ?? null,
+    agent_says: reading.activity ?? null,
+    latch: `${state.latch.status}${state.latch.armed ? ', armed' : ''}`,
+    turn: turn ? `${turn.id} ${turn.state}` : null,
+    hooks: state.hooks.map(({ event }) => event.type),
+    transcript: providerOf(terminal).transcript ? state.transcript : null,
+    reply_source: turn?.reply_source ?? null,
+    reply: turn?.reply ?? null,
+  };
+}
+
+function explainEither(target: string | undefined, { provider, screen, title }: Options): Promise<Explanation> {
+  if (target !== undefined && screen === undefined && provider === undefined) return explainTerminal(target);
+  if (target === undefined && screen !== undefined && provider !== undefined)
+    return explainFile(screen, provider, title);
+  throw new CaoError('usage', 'Say what to explain: a terminal, or a saved screen with --provider and --screen.');
+}
+
+export async function explain(target: string | undefined, options: Options): Promise<number> {
+  const explanation = await explainEither(target, options);
+  if (options.json) print.json(explanation);
+  for (const [name, value] of options.json ? [] : Object.entries(explanation)) {
+    const text = typeof value === 'string' ? value : JSON.stringify(value);
+    if (value !== null && text !== '[]')
+      print.result(`${`${name}:`.padEnd(15)}${(text || '(empty)').replaceAll('\n', `\n${' '.repeat(15)}`)}`);
+  }
+  return 0;
+}

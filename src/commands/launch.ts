@@ -1,0 +1,101 @@
+import { realpathSync, statSync } from 'node:fs';
+import { CaoError } from '../errors.ts';
+import type { Environment } from '../providers/provider.ts';
+import { reportOf } from '../status/report.ts';
+import { ifPresent } from '../system/files.ts';
+import { launch } from '../terminals/launch.ts';
+import { isVariableName } from '../terminals/launch-files.ts';
+import { enqueue } from '../terminals/send.ts';
+import type { Terminal } from '../terminals/terminal.ts';
+import { type TurnView, terminalView } from '../terminals/views.ts';
+import { showTerminal } from './attach.ts';
+import { type ChoiceOptions, chooseAgents, chooseConsent } from './launch-choices.ts';
+import { sendAndReport } from './send.ts';
+import { cancellation, type JsonOption, type MessageOptions, parseDuration, readMessage } from './shared/options.ts';
+import { needsAnswer } from './shared/outcome.ts';
+import { onTerminal, print, warn, withSpinner } from './shared/print.ts';
+
+interface Options extends JsonOption, MessageOptions, ChoiceOptions {
+  headless?: boolean;
+  async?: boolean;
+  sessionName?: string;
+  join?: boolean;
+  name?: string;
+  model?: string;
+  workingDirectory?: string;
+  env?: string[];
+  hooks: boolean;
+  timeout: string;
+  readyTimeout: string;
+}
+
+function parseEnv(pairs: string[]): Environment {
+  const entries = pairs.map((pair) => {
+    const [, name = '', value] = pair.match(/^([^=]*)=(.*)$/s) ?? [];
+    if (isVariableName(name)) return [name, value];
+    // The value is not quoted back, since it may be a key.
+    throw new CaoError('usage', '--env takes NAME=value, with letters, digits and "_" in the name. Mend that flag.');
+  });
+  return Object.fromEntries(entries);
+}
+
+function resolveFolder(path: string): string {
+  if (ifPresent(() => statSync(path))?.isDirectory()) return realpathSync(path);
+  throw new CaoError(
+    'usage',
+    `--working-directory ${JSON.stringify(path)} is not a folder. Create it, or check the path.`,
+  );
+}
+
+/** Reports each terminal that is stopped at a dialog; returns the exit code. */
+function reportQuestions(terminals: Terminal[], more: string): number {
+  const problems = terminals
+    .filter(({ journal }) => reportOf(journal.state).question)
+    .map((terminal) => needsAnswer(terminal, more));
+  for (const { message, detail } of problems) warn(message, detail);
+  return problems[0]?.exitCode ?? 0;
+}
+
+export async function launchCommand(
+  argument: string | undefined,
+  agentArgs: string[],
+  options: Options,
+): Promise<number> {
+  const timeoutMs = parseDuration('--timeout', options.timeout);
+  const readyMs = parseDuration('--ready-timeout', options.readyTimeout);
+  const env = parseEnv(options.env ?? []);
+  const workingDirectory = resolveFolder(options.workingDirectory ?? '.');
+  if (options.join && options.sessionName === undefined)
+    throw new CaoError('usage', '--join needs a session. Name it with --session-name.');
+  const message = await readMessage(argument, options);
+  const agents = await chooseAgents(options, env.PATH ?? process.env.PATH);
+  const consent = await chooseConsent(options, agents, workingDirectory);
+
+  const signal = cancellation();
+  const { sessionName: session, join = false, name, model, hooks } = options;
+  const request = { agents, consent, session, join, name, model, workingDirectory, env, hooks, agentArgs };
+  const terminals = await withSpinner('Starting', () => launch(request, { timeoutMs: readyMs, signal }));
+  const [first] = terminals as [Terminal];
+  const printJson = (turn: TurnView | null): void =>
+    print.json({ session_name: first.launch.session, terminals: terminals.map(terminalView), turn });
+
+  if (onTerminal() && !options.headless && !options.json) {
+    if (message !== undefined) enqueue(first, message);
+    await showTerminal(first);
+    print.note(
+      `The agents run on. \`cao attach ${first.launch.id}\` shows them again, and \`cao shutdown ${first.launch.session}\` ends them.`,
+    );
+    return 0;
+  }
+  const more =
+    consent === 'none' ? 'With --auto-approve, --ask or --yolo, cao answers the start-up dialogs that it knows.' : '';
+  const asked = reportQuestions(terminals, message === undefined ? more : `The message was not sent. ${more}`.trim());
+  if (message !== undefined && asked === 0) {
+    if (!options.json)
+      print.note(`Launched ${terminals.map(({ launch }) => `${launch.id} (${launch.name})`).join(', ')}.`);
+    return sendAndReport(first, message, { ...options, timeoutMs, signal }, printJson);
+  }
+  if (options.json) printJson(null);
+  else if (message === undefined) print.result(terminals.map(({ launch }) => launch.id).join('\n'));
+  return asked;
+}

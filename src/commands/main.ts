@@ -1,0 +1,43 @@
+import { CaoError, errnoOf, messageOf } from '../errors.ts';
+import { flush, print, warn } from './shared/print.ts';
+
+const STATE_ERRORS = ['EACCES', 'EPERM', 'EROFS', 'ENOSPC', 'EDQUOT', 'ENOTDIR', 'EEXIST', 'ENOENT'];
+
+/** The commands that agents and cao itself run load no library: their start-up is part of every turn. */
+async function dispatch(argv: string[]): Promise<number> {
+  const [name, ...rest] = argv;
+  const wantsHelp = rest[0] === '--help' || rest[0] === '-h';
+  if (name === 'hook' && !wantsHelp) return (await import('./hook.ts')).hook(rest);
+  if (name === 'courier') return (await import('./internal.ts')).courier(rest);
+  if (name === 'agent') return (await import('./internal.ts')).agent(rest);
+  return (await import('./program.ts')).runProgram(argv);
+}
+
+function asCaoError(error: unknown): CaoError {
+  if (error instanceof CaoError) return error;
+  return STATE_ERRORS.includes(errnoOf(error) ?? '')
+    ? new CaoError(
+        'state',
+        `A file cannot be used (${messageOf(error)}). Check its permissions and the free space, or set CAO_STATE_DIR.`,
+      )
+    : new CaoError(
+        'internal',
+        `Unexpected failure: ${messageOf(error)}. Run it again with CAO_DEBUG=1, and report what it prints.`,
+      );
+}
+
+function report(error: unknown, argv: string[]): number {
+  const { code, message, detail, exitCode } = asCaoError(error);
+  const ownArguments = argv.includes('--') ? argv.slice(0, argv.indexOf('--')) : argv;
+  if (ownArguments.includes('--json')) print.json({ error: { code, message } });
+  warn(message, detail);
+  if (process.env.CAO_DEBUG && error instanceof Error) print.note(error.stack ?? '');
+  return exitCode;
+}
+
+/** The only place that reports a failure and exits. */
+export async function main(argv: string[]): Promise<void> {
+  const exitCode = await dispatch(argv).catch((error: unknown) => report(error, argv));
+  await flush();
+  process.exit(exitCode);
+}

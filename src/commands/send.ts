@@ -1,0 +1,48 @@
+import { CaoError } from '../errors.ts';
+import { enqueue, requireRunning } from '../terminals/send.ts';
+import { findTerminal } from '../terminals/targets.ts';
+import { type Terminal, turnId } from '../terminals/terminal.ts';
+import { type TurnView, turnView } from '../terminals/views.ts';
+import { awaitOwnTurn, type WaitOptions } from '../terminals/wait.ts';
+import { cancellation, type JsonOption, type MessageOptions, parseDuration, readMessage } from './shared/options.ts';
+import { conclude, waitedView } from './shared/outcome.ts';
+import { print, withSpinner } from './shared/print.ts';
+
+interface SendFlags extends JsonOption {
+  async?: boolean;
+  raw?: boolean;
+}
+
+export async function sendAndReport(
+  terminal: Terminal,
+  message: string,
+  options: SendFlags & WaitOptions,
+  printJson: (turn: TurnView) => void,
+): Promise<number> {
+  const turn = enqueue(terminal, message, options.raw);
+  if (options.async) {
+    if (options.json) printJson(turnView(terminal, turn));
+    else print.result(turnId(terminal, turn));
+    return 0;
+  }
+  const waited = await withSpinner(`Waiting for ${terminal.launch.name}`, () => awaitOwnTurn(terminal, turn, options));
+  if (options.json) printJson(await waitedView(waited));
+  return conclude(waited, options.json);
+}
+
+export async function send(
+  target: string,
+  argument: string | undefined,
+  options: SendFlags & MessageOptions & { timeout: string },
+): Promise<number> {
+  const timeoutMs = parseDuration('--timeout', options.timeout);
+  const message = await readMessage(argument, options);
+  if (message === undefined)
+    throw new CaoError(
+      'usage',
+      'There is no message. Give it as an argument, with --file, or on standard input with "-".',
+    );
+  const terminal = findTerminal(target);
+  requireRunning(terminal);
+  return sendAndReport(terminal, message, { ...options, timeoutMs, signal: cancellation() }, print.json);
+}

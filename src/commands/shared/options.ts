@@ -1,0 +1,49 @@
+import { CaoError } from '../../errors.ts';
+import { readText } from '../../system/read-text.ts';
+import { checkMessage } from '../../terminals/send.ts';
+
+const UNIT_MS: Record<string, number> = { '': 1000, ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
+
+export interface JsonOption {
+  json?: boolean;
+}
+
+export interface MessageOptions {
+  message?: string;
+  file?: string;
+}
+
+/** Milliseconds; 0 is no limit. */
+export function parseDuration(flag: string, text: string): number {
+  const [, amount, unit = ''] = text.match(/^(\d+(?:\.\d+)?|\.\d+)(ms|s|m|h)?$/) ?? [];
+  if (amount) return Number(amount) * (UNIT_MS[unit] ?? 0);
+  throw new CaoError(
+    'usage',
+    `${flag} ${JSON.stringify(text)} is not a duration. Use seconds, or a form such as 90s, 10m or 2h.`,
+  );
+}
+
+/** The message from the argument, `--message` and `--file`; undefined if none of them was given. */
+export async function readMessage(
+  argument: string | undefined,
+  { message, file }: MessageOptions,
+): Promise<string | undefined> {
+  if (argument !== undefined && message !== undefined) {
+    throw new CaoError('usage', 'The message was given both as an argument and with --message. Give it once.');
+  }
+  if (argument === '-' && file === '-')
+    throw new CaoError('usage', 'Standard input can be read only once. Drop one of the two "-".');
+  const parts = [argument === '-' ? await readText('-', 'message') : (argument ?? message)];
+  if (file !== undefined) parts.push(await readText(file, 'message'));
+  if (parts.every((part) => part === undefined)) return undefined;
+  const text = parts.filter(Boolean).join('\n\n');
+  checkMessage(text);
+  return text;
+}
+
+/** Aborts on Ctrl-C and its kin, so that the command can undo what it began. */
+export function cancellation(): AbortSignal {
+  const controller = new AbortController();
+  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, () => controller.abort());
+  return controller.signal;
+}

@@ -1,0 +1,81 @@
+import { CaoError } from '../../errors.ts';
+import { reportOf } from '../../status/report.ts';
+import type { Question } from '../../status/types.ts';
+import { type Terminal, turnId } from '../../terminals/terminal.ts';
+import { type TurnView, turnView } from '../../terminals/views.ts';
+import { HELD_LIMIT_MS, type Stop, type Waited } from '../../terminals/wait.ts';
+import { print, warn } from './print.ts';
+
+export function describeQuestion(terminalId: string, { id, text, choices }: Question): string {
+  const next = choices.length > 0 ? `cao answer ${terminalId} CHOICE --question ${id}` : `cao key ${terminalId} KEY`;
+  const lines = [...text.split('\n'), ...choices.map((label, index) => `  ${index + 1}. ${label}`)];
+  return [...lines.map((line) => `  ${line}`), `Answer with: ${next}`].join('\n');
+}
+
+export function needsAnswer(terminal: Terminal, more = ''): CaoError {
+  const { id } = terminal.launch;
+  const { question } = reportOf(terminal.journal.state);
+  const detail = question ? describeQuestion(id, question) : undefined;
+  return new CaoError('needs_answer', `Terminal ${id} is waiting for an answer.${more && ` ${more}`}`, { detail });
+}
+
+function stopped({ terminal, turn }: Waited, stop: Stop): CaoError {
+  const { id } = terminal.launch;
+  const goesOn = `Turn ${turnId(terminal, turn)} is still open: \`cao wait ${turnId(terminal, turn)}\` gets its reply.`;
+  const fate = turn.phase === 'withdrawn' ? 'The message was not sent.' : goesOn;
+  const held = `held the message up for ${HELD_LIMIT_MS / 1000} s. ${fate}`;
+  switch (stop) {
+    case 'question':
+      return needsAnswer(terminal, fate);
+    case 'draft':
+      return new CaoError(
+        'needs_answer',
+        `A person's draft in the input box ${held} Send or clear the draft: \`cao attach ${id}\`.`,
+      );
+    case 'unrecognised':
+      return new CaoError(
+        'needs_answer',
+        `An unrecognised screen ${held} Look at it with \`cao output ${id} --screen\`.`,
+      );
+    case 'timeout':
+      return new CaoError('timeout', `Timed out. ${fate}`);
+    case 'cancelled':
+      return new CaoError('interrupted', `Cancelled. ${fate}`, { exitCode: 130 });
+  }
+}
+
+/** Why this is not a whole reply, if it is not. */
+export function problemOf(waited: Waited): CaoError | undefined {
+  const { terminal, turn, stop } = waited;
+  if (stop) return stopped(waited, stop);
+  if (turn.phase === 'withdrawn') {
+    return new CaoError(
+      'interrupted',
+      `Turn ${turnId(terminal, turn)} was withdrawn before it was typed. Send the message again if it is still wanted.`,
+    );
+  }
+  const error = turn.outcome?.error;
+  return error && new CaoError(error.code, error.message);
+}
+
+/** The turn's JSON. If the command gave up on it, its `error` and `question` say why. */
+export async function waitedView(waited: Waited): Promise<TurnView> {
+  const { terminal, turn, stop } = waited;
+  const { withUsage } = await import('../../terminals/usage.ts');
+  const view = turnView(terminal, await withUsage(terminal, turn));
+  const problem = problemOf(waited);
+  return {
+    ...view,
+    error: problem ? { code: problem.code, message: problem.message } : null,
+    question: stop === 'question' ? reportOf(terminal.journal.state).question : view.question,
+  };
+}
+
+/** Prints the reply, unless the caller prints JSON, and any problem; returns the exit code. */
+export function conclude(waited: Waited, json = false): number {
+  const reply = waited.turn.outcome?.reply;
+  if (reply && !json) print.result(waited.terminal.readBody(reply.body));
+  const problem = problemOf(waited);
+  if (problem) warn(problem.message, problem.detail);
+  return problem?.exitCode ?? 0;
+}

@@ -1,0 +1,32 @@
+import { CaoError } from '../errors.ts';
+import { shutDown } from '../terminals/shutdown.ts';
+import { findAll, findSession, listedTerminals } from '../terminals/targets.ts';
+import { terminalView } from '../terminals/views.ts';
+import { cancellation, type JsonOption } from './shared/options.ts';
+import { print, warn } from './shared/print.ts';
+
+export async function shutdown(
+  targets: string[],
+  { json, session, all }: JsonOption & { session?: string; all?: boolean },
+): Promise<number> {
+  if ([targets.length > 0, session !== undefined, all].filter(Boolean).length !== 1) {
+    throw new CaoError(
+      'usage',
+      'Say what to shut down, in one way: name the terminals, or use --session NAME or --all.',
+    );
+  }
+  const terminals = all ? listedTerminals() : session === undefined ? findAll(targets) : findSession(session);
+  // It runs to its end, also when an agent shuts down the pane that this command runs in.
+  cancellation();
+  const results = await Promise.allSettled(terminals.map(shutDown));
+  const failed = results.find((result) => result.status === 'rejected');
+  if (failed) throw failed.reason;
+  const survivors = results.flatMap((result) => (result.status === 'fulfilled' ? result.value : []));
+
+  if (json) print.json(terminals.map(terminalView));
+  else if (terminals.length === 0) print.note('No terminals are running here.');
+  else print.note(`Shut down ${terminals.map(({ launch }) => `${launch.id} (${launch.name})`).join(', ')}.`);
+  if (survivors.length > 0)
+    warn(`These processes could not be ended: ${survivors.join(', ')}. End them as the user who owns them.`);
+  return survivors.length > 0 ? 1 : 0;
+}

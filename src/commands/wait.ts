@@ -1,0 +1,40 @@
+import { worstExitCode } from '../errors.ts';
+import { findTurns } from '../terminals/targets.ts';
+import { turnId } from '../terminals/terminal.ts';
+import { awaitTurn, isAsking, type Waited } from '../terminals/wait.ts';
+import { cancellation, type JsonOption, parseDuration } from './shared/options.ts';
+import { conclude, needsAnswer, waitedView } from './shared/outcome.ts';
+import { print, warn, withSpinner } from './shared/print.ts';
+
+export async function wait(
+  targets: string[],
+  options: JsonOption & { any?: boolean; timeout: string },
+): Promise<number> {
+  const limits = { timeoutMs: parseDuration('--timeout', options.timeout), signal: cancellation() };
+  const found = targets.flatMap(findTurns);
+  const turns = new Map(
+    found.flatMap(({ terminal, turn }) => (turn ? [[turnId(terminal, turn), { terminal, turn }] as const] : [])),
+  );
+
+  const exitCodes: number[] = [];
+  for (const { terminal } of found.filter(({ turn }) => !turn)) {
+    const problem = (await isAsking(terminal)) ? needsAnswer(terminal) : undefined;
+    warn(
+      problem?.message ?? `Terminal ${terminal.launch.id} has had no message, so there is nothing to wait for.`,
+      problem?.detail,
+    );
+    exitCodes.push(problem?.exitCode ?? 0);
+  }
+  const waits = [...turns.values()].map(({ terminal, turn }) => awaitTurn(terminal, turn, limits));
+  const results = await withSpinner(
+    'Waiting',
+    async (): Promise<Waited[]> => (options.any && waits.length > 0 ? [await Promise.race(waits)] : Promise.all(waits)),
+  );
+  if (options.json) print.json(await Promise.all(results.map(waitedView)));
+  for (const waited of results) {
+    if (turns.size > 1 && !options.json)
+      print.note(`${turnId(waited.terminal, waited.turn)} (${waited.terminal.launch.name}):`);
+    exitCodes.push(conclude(waited, options.json));
+  }
+  return worstExitCode(exitCodes);
+}

@@ -1,0 +1,91 @@
+import { join } from 'node:path';
+import type { Activity, AgentEvent, Ending } from '../../status/types.ts';
+import { type Loose, listOf, numberOf, objectOf, parseObject, stringOf } from '../../system/json.ts';
+import { hookSource, textOf } from '../common.ts';
+import type { AgentPlace, TranscriptReader } from '../provider.ts';
+
+export const HOOKS = ['UserPromptSubmit', 'Stop', 'StopFailure'];
+
+const failure = (message: string): Ending => ({
+  state: 'failed',
+  code: message.startsWith('Not logged in') ? 'not_signed_in' : 'api_error',
+  message,
+});
+
+export function hookEvent(name: string, payload: Loose): AgentEvent | undefined {
+  const source = hookSource(payload, 'prompt_id');
+  const said = stringOf(payload.last_assistant_message);
+  if (name === 'UserPromptSubmit') {
+    const text = stringOf(payload.prompt) ?? '';
+    return text.startsWith('<task-notification>')
+      ? { ...source, type: 'resumed' }
+      : { ...source, type: 'prompt', text };
+  }
+  if (name === 'StopFailure')
+    return { ...source, type: 'end', ending: failure(said ?? stringOf(payload.error) ?? 'API error') };
+  if (name !== 'Stop' || listOf(payload.background_tasks).some((task) => objectOf(task).status === 'running'))
+    return undefined;
+  return { ...source, type: 'end', ending: { state: 'completed', reply: said } };
+}
+
+const hasPart = (content: unknown, type: string): boolean =>
+  listOf(content).some((part) => objectOf(part).type === type);
+
+function userEvent(record: Loose): AgentEvent {
+  const { content } = objectOf(record.message);
+  const text = textOf(content);
+  const promptId = stringOf(record.promptId);
+  if (Array.isArray(content) && text.startsWith('[Request interrupted by user'))
+    return { type: 'end', ending: { state: 'interrupted' } };
+  if (hasPart(content, 'tool_result') || record.isMeta || record.isCompactSummary) return { type: 'working' };
+  if ((objectOf(record.origin).kind ?? 'human') !== 'human') return { type: 'resumed', promptId };
+  return { type: 'prompt', text, promptId, at: stringOf(record.timestamp) };
+}
+
+function assistantEvents(record: Loose): AgentEvent[] {
+  const message = objectOf(record.message);
+  const text = textOf(message.content);
+  if (message.model === '<synthetic>') return record.isApiErrorMessage ? [{ type: 'end', ending: failure(text) }] : [];
+  const tokens = objectOf(message.usage);
+  const cached = numberOf(tokens.cache_creation_input_tokens) + numberOf(tokens.cache_read_input_tokens);
+  const messageId = stringOf(message.id) ?? '';
+  const usage = { input_tokens: numberOf(tokens.input_tokens) + cached, output_tokens: numberOf(tokens.output_tokens) };
+  const isReply = hasPart(message.content, 'text') && message.stop_reason !== 'tool_use' && !record.isAbortedMidStream;
+  return [
+    { type: 'usage', requestId: messageId, usage },
+    isReply ? { type: 'reply', text, messageId } : { type: 'working' },
+  ];
+}
+
+export const transcript: TranscriptReader = {
+  locate({ agentHome, conversation, disk }) {
+    if (!conversation) return undefined;
+    // The folder's name is a lossy form of the working directory, so every one is tried.
+    const projects = join(agentHome, 'projects');
+    const paths = disk.list(projects).map((project) => join(projects, project, `${conversation}.jsonl`));
+    const path = paths.find((candidate) => disk.exists(candidate));
+    return path ? { path, conversation } : undefined;
+  },
+  events(record) {
+    if (record.isSidechain) return [];
+    if (record.type === 'user') return [userEvent(record)];
+    if (record.type === 'assistant') return assistantEvents(record);
+    return record.subtype === 'turn_duration' ? [{ type: 'end', ending: { state: 'completed' } }] : [];
+  },
+};
+
+const ACTIVITIES = new Map<unknown, Activity>([
+  ['idle', 'idle'],
+  ['busy', 'busy'],
+  ['waiting', 'busy'],
+  ['shell', 'background'],
+]);
+
+/** This file is undocumented, and it is the only record of an Esc before the first token. */
+export function selfReport(
+  { agentHome, disk }: AgentPlace,
+  pid: number,
+): { activity?: Activity; conversation?: string } {
+  const report = parseObject(disk.read(join(agentHome, 'sessions', `${pid}.json`)));
+  return { activity: ACTIVITIES.get(report?.status), conversation: stringOf(report?.sessionId) };
+}

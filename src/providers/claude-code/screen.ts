@@ -1,0 +1,89 @@
+import type { ScreenRules } from '../../status/rules.ts';
+
+const WAITING = { status: 'waiting_user_answer', box: false } as const;
+const KEY_HINT = '([Ee]nter|[Ee]sc) to \\w+';
+const DONE = '^✻ \\S+ for \\d';
+
+export const screen: ScreenRules = {
+  box: {
+    top: '^─{3}',
+    bottom: '^─{3}',
+    // Shell mode shows "!" for a prompt. Keeping it in the text makes even an empty box there a draft.
+    prompt: '^(❯\\s?|(?=!))',
+    collapsed: '^\\[Pasted text #\\d+( \\+\\d+ lines?)?\\]$',
+  },
+  entry: '^[^\\s▐▝▎]',
+  hint: '^ {12,}\\S',
+  echo: '^[❯!]\\s',
+  reply: '^[●⏺] ',
+  dialog: { top: '^[─▔]{8}', cursor: '❯', freeText: '^Type something' },
+  rules: [
+    {
+      id: 'trust',
+      ...WAITING,
+      reason: 'trust',
+      when: { dialog: '^Trust this (folder|repository)\\?', footer: KEY_HINT },
+      accept: '^Yes',
+    },
+    {
+      id: 'bypass-warning',
+      ...WAITING,
+      reason: 'dialog',
+      when: { dialog: '^WARNING: .*Bypass Permissions', footer: KEY_HINT },
+      accept: '^Yes',
+    },
+    { id: 'sign-in', status: 'error', reason: 'not_signed_in', box: false, when: { dialog: 'Select login method' } },
+    { id: 'question', ...WAITING, reason: 'question', when: { dialog: '^Ask · ', footer: KEY_HINT } },
+    {
+      id: 'permission',
+      ...WAITING,
+      reason: 'permission',
+      when: { dialog: '(Do you want|Would you like) to .* 1\\. Yes', footer: KEY_HINT },
+    },
+    { id: 'dialog', ...WAITING, reason: 'dialog', when: { footer: KEY_HINT } },
+    { id: 'menu', ...WAITING, reason: 'dialog', when: { dialog: '❯ \\d\\. ' }, unless: { last: '^❯' } },
+    {
+      id: 'refused-to-start',
+      status: 'error',
+      reason: 'exited',
+      box: false,
+      when: { footer: '^--[\\w-]+ cannot be used with root' },
+    },
+
+    { id: 'interrupt-hint', status: 'processing', box: true, when: { footer: 'esc to interrupt' } },
+    {
+      id: 'background',
+      status: 'processing',
+      kind: 'background',
+      box: true,
+      when: { last: '^✻ (Waiting for \\d|\\S+ for \\d.* still running)' },
+    },
+    { id: 'done', status: 'completed', box: true, when: { last: DONE } },
+    { id: 'spinner', status: 'processing', box: true, when: { last: '^[·✢✳✶✻✽*] .*(…|[Rr]etrying)' } },
+    {
+      id: 'not-logged-in',
+      status: 'error',
+      reason: 'not_signed_in',
+      box: true,
+      when: { last: '^(❯ .*⎿|∷) Not logged in' },
+    },
+    {
+      id: 'interrupted',
+      status: 'idle',
+      reason: 'interrupted',
+      box: true,
+      when: { last: '(^∷|⎿) Interrupted · [^·]*\\?$|^● Declined to answer' },
+    },
+    { id: 'api-error', status: 'error', reason: 'api_error', box: true, when: { last: '^∷ .*API Error' } },
+    // While text streams there is no spinner, and a draft or a paste hides the footer's hint.
+    {
+      id: 'unfinished',
+      status: 'processing',
+      kind: 'guess',
+      box: true,
+      when: { last: '^[●⏺❯ ]' },
+      unless: { footer: '\\? for shortcuts', last: 'Claude Code v\\d', box: '^/$' },
+    },
+    { id: 'prompt', status: 'idle', box: true },
+  ],
+};

@@ -1,0 +1,114 @@
+import { createHash } from 'node:crypto';
+import { dirname, join } from 'node:path';
+import { parse } from 'smol-toml';
+import { CaoError, messageOf } from '../../errors.ts';
+import { type Loose, objectOf, stringOf } from '../../system/json.ts';
+import { KEEP_COLOUR, runsUnasked } from '../common.ts';
+import type { LaunchPlan, LaunchRequest } from '../provider.ts';
+import { signature } from './events.ts';
+
+const HOOKS = { UserPromptSubmit: 'user_prompt_submit', Stop: 'stop' };
+// Linux's limit on one argument is 128 KiB.
+const MAX_INSTRUCTIONS_BYTES = 120_000;
+
+/** A value in inline TOML. A JSON string is a TOML string, but for DEL. */
+function toml(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(toml).join(',')}]`;
+  if (typeof value !== 'object') return JSON.stringify(value).replaceAll('\x7f', '\\u007f');
+  return `{${Object.entries(objectOf(value)).map(([key, inner]) => `${toml(key)}=${toml(inner)}`)}}`;
+}
+
+function userConfig({ disk }: LaunchRequest, agentHome: string): Loose {
+  const path = join(agentHome, 'config.toml');
+  try {
+    return parse(disk.read(path)?.replace(/^\ufeff/, '') ?? '');
+  } catch (cause) {
+    throw new CaoError(
+      'usage',
+      `${path} cannot be read (${messageOf(cause).split('\n')[0]}). Mend it and launch again.`,
+      { cause },
+    );
+  }
+}
+
+/** Each hook comes with the hash that trusts it, for this launch alone. */
+function hooks({ hookCommand }: LaunchRequest): Loose {
+  if (!hookCommand) return {};
+  const overrides: Loose = {};
+  const state: Loose = {};
+  for (const [event, name] of Object.entries(HOOKS)) {
+    const command = hookCommand(event);
+    const identity = JSON.stringify({
+      event_name: name,
+      hooks: [{ async: false, command, timeout: 600, type: 'command' }],
+    });
+    overrides[`hooks.${event}`] = [{ hooks: [{ type: 'command', command }] }];
+    state[`/<session-flags>/config.toml:${name}:0:0`] = {
+      trusted_hash: `sha256:${createHash('sha256').update(identity).digest('hex')}`,
+    };
+  }
+  return { ...overrides, 'hooks.state': state };
+}
+
+/** Its own sign-in screens show a key from the environment and save it. A provider of cao's own only names it. */
+function keyOnly({ env, disk }: LaunchRequest, config: Loose, agentHome: string): Loose {
+  const variable = ['CODEX_API_KEY', 'OPENAI_API_KEY'].find((name) => env[name]);
+  const signedIn =
+    disk.exists(join(agentHome, 'auth.json')) || (config.cli_auth_credentials_store ?? 'file') !== 'file';
+  if (!variable || signedIn || (config.model_provider ?? 'openai') !== 'openai') return {};
+  const base_url = stringOf(config.openai_base_url) ?? (env.OPENAI_BASE_URL || 'https://api.openai.com/v1');
+  return {
+    model_provider: 'cao',
+    'model_providers.cao': { name: 'OpenAI API key', base_url, env_key: variable, wire_api: 'responses' },
+  };
+}
+
+/** The working directory and the checkout that holds it: trust is looked up under both. */
+function trust({ consent, workingDirectory, disk }: LaunchRequest): Loose {
+  if (consent === 'none') return {};
+  let root = workingDirectory;
+  while (root !== dirname(root) && !disk.exists(join(root, '.git'))) root = dirname(root);
+  const folders = root === dirname(root) ? [workingDirectory] : [workingDirectory, root];
+  return { projects: Object.fromEntries(folders.map((folder) => [folder, { trust_level: 'trusted' }])) };
+}
+
+function withoutMcpServers({ consent }: LaunchRequest, config: Loose): Loose {
+  const names = consent === 'yolo' ? [] : Object.keys(objectOf(config.mcp_servers));
+  return names.length > 0 ? { mcp_servers: Object.fromEntries(names.map((name) => [name, { enabled: false }])) } : {};
+}
+
+function instructions({ prompt, terminalId }: LaunchRequest, config: Loose): string {
+  const text = [stringOf(config.developer_instructions), signature(terminalId), prompt].filter(Boolean).join('\n\n');
+  if (Buffer.byteLength(toml(text)) <= MAX_INSTRUCTIONS_BYTES) return text;
+  throw new CaoError('usage', 'Codex takes a profile of at most 120 KB. Shorten it, or move part of it to AGENTS.md.');
+}
+
+export function launch(request: LaunchRequest): LaunchPlan {
+  const agentHome = request.env.CODEX_HOME || join(request.home, '.codex');
+  const config = userConfig(request, agentHome);
+  const overrides = {
+    ...keyOnly(request, config, agentHome),
+    ...trust(request),
+    ...hooks(request),
+    ...withoutMcpServers(request, config),
+    developer_instructions: instructions(request, config),
+    // Left on, these two write to the user's config.toml at start-up.
+    'tui.screen_reader_detection_done': true,
+    'tui.show_tooltips': false,
+    // The snapshot is a file that holds the whole environment, keys included.
+    'features.shell_snapshot': false,
+  };
+  return {
+    args: [
+      '--no-daemon',
+      ...(runsUnasked(request)
+        ? ['--dangerously-bypass-approvals-and-sandbox']
+        : ['-s', 'read-only', '-a', 'on-request']),
+      ...(request.model ? [`--model=${request.model}`] : []),
+      ...Object.entries(overrides).flatMap(([key, value]) => ['-c', `${key}=${toml(value)}`]),
+    ],
+    env: KEEP_COLOUR,
+    agentHome,
+    namesConversation: false,
+  };
+}

@@ -1,0 +1,111 @@
+import type { ScreenRules } from '../../status/rules.ts';
+
+const WAITING = { status: 'waiting_user_answer', box: false } as const;
+const KEY_HINT = '\\b(enter|esc)\\b';
+
+export const screen: ScreenRules = {
+  box: {
+    top: '^─{8}',
+    bottom: '^─{8}',
+    // Shell mode shows "!" for a prompt. Keeping it in the text makes even an empty box there a draft.
+    prompt: '^([›»] ?|(?=!))',
+    placeholder: '^Ask Codex to do anything$',
+    collapsed: '^\\[Pasted Content \\d+ chars\\]( #\\d+)?$',
+  },
+  // The closing line of a turn is indented like a reply; only its whole form sets it apart.
+  entry: '^[›•◦■▸✔✗⚠] |^  Worked for [^•]+ • \\d+:\\d+( ?[AP]M)?$|^  └ Tip: ',
+  hint: '^\\s*[\\u2800-\\u28ff\\s]+$',
+  echo: '^› ',
+  reply: '^• ',
+  dialog: { top: '^\\s*▸ |^[•◦■✔] |^  Worked for ', cursor: '[›>]', freeText: '^None of the above' },
+  rules: [
+    {
+      id: 'sign-in',
+      status: 'error',
+      reason: 'not_signed_in',
+      box: false,
+      when: { dialog: 'Sign in with ChatGPT', footer: KEY_HINT },
+      unless: { title: 'Action Required' },
+    },
+    {
+      id: 'permission',
+      ...WAITING,
+      reason: 'permission',
+      when: { dialog: '(Would you like to|Allow the) .* 1\\. (Yes|Allow)', footer: KEY_HINT },
+    },
+    { id: 'question', ...WAITING, reason: 'question', when: { dialog: 'Question \\d+/\\d+', footer: KEY_HINT } },
+    {
+      id: 'action-required',
+      status: 'waiting_user_answer',
+      reason: 'dialog',
+      when: { title: '^\\[ . \\] Action Required' },
+      box: false,
+    },
+    {
+      id: 'trust',
+      ...WAITING,
+      reason: 'trust',
+      when: { dialog: 'Trust this (folder|repository)\\?', footer: KEY_HINT },
+      accept: '^Trust',
+    },
+    {
+      id: 'hooks-review',
+      ...WAITING,
+      reason: 'dialog',
+      when: { dialog: '^Hooks need review', footer: KEY_HINT },
+      accept: '^Continue without',
+    },
+    {
+      id: 'new-model',
+      ...WAITING,
+      reason: 'dialog',
+      when: { dialog: '1\\. Try new model', footer: KEY_HINT },
+      accept: '^Use existing',
+    },
+    {
+      id: 'update',
+      ...WAITING,
+      reason: 'dialog',
+      when: { dialog: 'Update available.* 1\\. Update now', footer: KEY_HINT },
+      accept: '^Skip$',
+    },
+    { id: 'dialog', ...WAITING, reason: 'dialog', when: { footer: KEY_HINT } },
+    { id: 'refused-to-start', status: 'error', reason: 'exited', box: false, when: { footer: '^Error: ' } },
+
+    { id: 'title-spinner', status: 'processing', when: { title: '^[\\u2800-\\u28ff] ' } },
+    { id: 'interrupt-hint', status: 'processing', box: true, when: { footer: '(^|· |  )esc to interrupt$' } },
+    {
+      id: 'working',
+      status: 'processing',
+      box: true,
+      when: { last: '^[•◦] [^()]{1,80} \\((\\d+[hms] )+• esc to interrupt\\)' },
+      kind: 'guess',
+    },
+    { id: 'shutting-down', status: 'unknown', box: true, when: { box: '^Shutting down\\.\\.\\.$' } },
+    // The box is drawn before the start-up dialogs are; the line that names the model comes after them.
+    {
+      id: 'starting',
+      status: 'unknown',
+      box: true,
+      when: { footer: '^(\\? for shortcuts)?$' },
+      unless: { last: '^[^ ]' },
+    },
+    {
+      id: 'interrupted',
+      status: 'idle',
+      reason: 'interrupted',
+      box: true,
+      when: { last: '^■ Conversation interrupted' },
+    },
+    {
+      id: 'missing-key',
+      status: 'error',
+      reason: 'not_signed_in',
+      box: true,
+      when: { last: '^■ Missing environment variable' },
+    },
+    { id: 'api-error', status: 'error', reason: 'api_error', box: true, when: { last: '^■ ' } },
+    { id: 'done', status: 'completed', box: true, when: { last: '^(Worked for |└ Tip: |• )' } },
+    { id: 'prompt', status: 'idle', box: true },
+  ],
+};

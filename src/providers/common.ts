@@ -1,0 +1,34 @@
+import type { AgentEvent } from '../status/types.ts';
+import { type Loose, listOf, objectOf, stringOf } from '../system/json.ts';
+import type { LaunchRequest } from './provider.ts';
+
+/** U+2060. In front of a `/` or `!` it stops the command, and it does not show. */
+export const GUARD = '\u2060';
+
+/** Colour tells a placeholder from a draft, so the caller's wish for plain logs must not reach the agent's screen. */
+export const KEEP_COLOUR = { NO_COLOR: undefined, FORCE_COLOR: undefined };
+
+export const runsUnasked = ({ consent }: LaunchRequest): boolean => consent === 'auto-approve' || consent === 'yolo';
+
+/** The fields that the hook payloads of these agents have in common. */
+export const hookSource = (
+  payload: Loose,
+  promptIdField?: string,
+): Pick<AgentEvent, 'conversation' | 'transcript' | 'promptId'> => ({
+  conversation: stringOf(payload.session_id),
+  transcript: stringOf(payload.transcript_path) || undefined,
+  promptId: promptIdField && stringOf(payload[promptIdField]),
+});
+
+/** The text of a message whose content is a string or a list of parts. */
+export const textOf = (content: unknown): string =>
+  stringOf(content) ??
+  listOf(content)
+    .flatMap((part) => stringOf(objectOf(part).text) ?? [])
+    .join('\n');
+
+/** Links from an overlay folder to every entry of the real one, but for those that the overlay replaces. */
+export const linksTo = (real: string, overlay: string, names: string[], except: string[]): Record<string, string> =>
+  Object.fromEntries(
+    names.filter((name) => !except.includes(name)).map((name) => [`${overlay}/${name}`, `${real}/${name}`]),
+  );

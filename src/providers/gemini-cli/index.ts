@@ -1,0 +1,18 @@
+import type { Provider } from '../provider.ts';
+import { hookEvent, transcript } from './events.ts';
+import { input } from './input.ts';
+import { screen } from './screen.ts';
+
+export const geminiCli: Provider = {
+  id: 'gemini_cli',
+  label: 'Gemini CLI',
+  program: { name: 'gemini', install: 'npm install -g @google/gemini-cli' },
+  signIn: 'Set GEMINI_API_KEY, or run `gemini` once and sign in; then launch again.',
+  launch: async (request) => (await import('./launch.ts')).launch(request),
+  screen,
+  input,
+  // For 40 ms after a paste, and until the next redraw, Enter adds a line.
+  enterDelayMs: 70,
+  hookEvent,
+  transcript,
+};

@@ -1,0 +1,87 @@
+import { join } from 'node:path';
+import stripJsonComments from 'strip-json-comments';
+import { CaoError } from '../../errors.ts';
+import { type Loose, listOf, objectOf, parseObject } from '../../system/json.ts';
+import { KEEP_COLOUR, linksTo, runsUnasked } from '../common.ts';
+import type { LaunchPlan, LaunchRequest } from '../provider.ts';
+import { HOOKS } from './events.ts';
+
+// With either of these set it runs headless, and draws no screen.
+const INTERACTIVE = { CI: undefined, GITHUB_ACTIONS: undefined };
+
+function userSettings({ disk }: LaunchRequest, agentHome: string): Loose {
+  const path = join(agentHome, 'settings.json');
+  const text = stripJsonComments(disk.read(path) ?? '', { trailingCommas: true }).trim();
+  const settings = text ? parseObject(text) : {};
+  if (!settings) throw new CaoError('usage', `${path} is not valid JSON. Mend it and launch again.`);
+  return settings;
+}
+
+function withSetting(settings: Loose, [key = '', ...rest]: string[], change: (old: unknown) => unknown): Loose {
+  return {
+    ...settings,
+    [key]: rest.length > 0 ? withSetting(objectOf(settings[key]), rest, change) : change(settings[key]),
+  };
+}
+
+function overlaySettings({ env, hookCommand }: LaunchRequest, user: Loose): Loose {
+  const changes: Record<string, (old: unknown) => unknown> = {
+    // Otherwise its sign-in dialogs show the key, and save it.
+    'security.auth.selectedType': (old) => old ?? (env.GEMINI_API_KEY ? 'gemini-api-key' : undefined),
+    // Otherwise any @word that is part of some file's name pulls that file in, and rewrites the message.
+    'context.fileFiltering.enableRecursiveFileSearch': () => false,
+    'ui.escapePastedAtSymbols': () => false,
+    // The title is the best evidence of its status.
+    'ui.hideWindowTitle': () => false,
+    'ui.dynamicWindowTitle': () => true,
+  };
+  for (const event of hookCommand ? HOOKS : []) {
+    changes[`hooks.${event}`] = (old) => [
+      ...listOf(old),
+      { hooks: [{ type: 'command', name: 'cao', command: hookCommand?.(event) }] },
+    ];
+  }
+  return Object.entries(changes).reduce(
+    (settings, [path, change]) => withSetting(settings, path.split('.'), change),
+    user,
+  );
+}
+
+/** No flag adds hooks or instructions, so it runs in a private home that links to the user's. */
+export function launch(request: LaunchRequest): LaunchPlan {
+  const { env, disk, consent, model } = request;
+  // Inside another cao terminal, GEMINI_CLI_HOME is that terminal's overlay.
+  const home = env.CAO_GEMINI_CLI_HOME || env.GEMINI_CLI_HOME || request.home;
+  const agentHome = join(home, '.gemini');
+  const settings = overlaySettings(request, userSettings(request, agentHome));
+  const instructions = [objectOf(settings.context).fileName ?? []].flat().map(String)[0] ?? 'GEMINI.md';
+  return {
+    args: [
+      ...['--include-directories', request.messageFolder],
+      ...(consent === 'yolo' ? [] : ['--allowed-mcp-server-names', 'cao']),
+      ...['--approval-mode', runsUnasked(request) ? 'yolo' : 'default'],
+      ...(consent === 'none' ? [] : ['--skip-trust']),
+      ...(model ? [`--model=${model}`] : []),
+      ...['--session-id', request.conversation],
+    ],
+    env: { ...KEEP_COLOUR, ...INTERACTIVE, GEMINI_CLI_HOME: join(request.folder, 'home'), CAO_GEMINI_CLI_HOME: home },
+    files: {
+      'home/.gemini/settings.json': JSON.stringify(settings),
+      [`home/.gemini/${instructions}`]: [disk.read(join(agentHome, instructions)), request.prompt]
+        .filter(Boolean)
+        .join('\n\n'),
+    },
+    links: {
+      ...linksTo(
+        home,
+        'home',
+        ['.agents', '.env'].filter((name) => disk.exists(join(home, name))),
+        [],
+      ),
+      ...linksTo(agentHome, 'home/.gemini', ['tmp', ...disk.list(agentHome)], ['settings.json', instructions]),
+    },
+    folders: [join(agentHome, 'tmp')],
+    agentHome,
+    namesConversation: true,
+  };
+}

@@ -1,0 +1,72 @@
+import type { ScreenRules } from '../../status/rules.ts';
+
+const WAITING = { status: 'waiting_user_answer', box: false } as const;
+const CHOICE = '● \\d+\\. ';
+
+export const screen: ScreenRules = {
+  box: {
+    top: '^(▄{8}|─{8})',
+    bottom: '^(▀{8}|─{8})',
+    // Shell mode shows "!" for a prompt. Keeping it in the text makes even an empty box there a draft.
+    prompt: '^ ([>*]( |$)|(?=!))',
+    lead: '^─{8}',
+    placeholder: '^Type your message or @path/to/file$',
+    collapsed: '^\\[Pasted Text: \\d+ (lines|chars)( #\\d+)?\\]$',
+  },
+  entry: '^([✦✕ℹ⚠╭▄▀]| [>$] )',
+  hint: '^ [\\u2800-\\u28ff] |^  Executing Hooks?: |\\? for shortcuts$',
+  echo: '^ [>$] ',
+  reply: '^✦ ',
+  dialog: { top: '^ ?╭─', cursor: '●', freeText: '^Enter a custom value' },
+  rules: [
+    { id: 'restarting', status: 'unknown', box: false, when: { footer: 'is restarting' } },
+    {
+      id: 'sign-in',
+      status: 'error',
+      reason: 'not_signed_in',
+      box: false,
+      when: { dialog: '^(\\? Get started|Enter Gemini API Key)' },
+    },
+    {
+      id: 'trust',
+      ...WAITING,
+      reason: 'trust',
+      when: { dialog: '^Do you trust the files in this folder\\?', footer: '╯$' },
+      accept: '^Trust folder',
+    },
+    { id: 'question', ...WAITING, reason: 'question', when: { dialog: '^Answer Questions', footer: '╯$' } },
+    {
+      id: 'permission',
+      ...WAITING,
+      reason: 'permission',
+      when: { dialog: '1\\. Allow once' },
+      unless: { title: '^[◇✦]' },
+    },
+    { id: 'action-required', ...WAITING, reason: 'dialog', when: { title: '^✋' } },
+    { id: 'title-working', status: 'processing', when: { title: '^[✦⏲]' } },
+    {
+      id: 'dialog',
+      ...WAITING,
+      reason: 'dialog',
+      when: { dialog: `${CHOICE}|Esc to (close|cancel|exit)`, footer: '╯$' },
+    },
+
+    { id: 'title-not-ready', status: 'processing', box: true, when: { title: '^✋' } },
+    {
+      id: 'cancel-hint',
+      status: 'processing',
+      box: true,
+      when: { hints: '^[\\u2800-\\u28ff] |\\(esc to cancel, \\d' },
+    },
+    { id: 'interrupted', status: 'idle', reason: 'interrupted', box: true, when: { last: '^ℹ Request cancelled' } },
+    {
+      id: 'api-error',
+      status: 'error',
+      reason: 'api_error',
+      box: true,
+      when: { last: '^(✕ \\[API Error|ℹ This request failed)' },
+    },
+    { id: 'done', status: 'completed', box: true, when: { last: '^[✦ ]' }, unless: { last: 'Gemini CLI v\\d' } },
+    { id: 'prompt', status: 'idle', box: true },
+  ],
+};

@@ -1,0 +1,95 @@
+import type { ScreenRules } from '../status/rules.ts';
+import type { Activity, AgentEvent } from '../status/types.ts';
+import type { Disk } from '../system/files.ts';
+import type { Loose } from '../system/json.ts';
+
+/** `none` is a launch with no terminal and no consent flag. */
+export type Consent = 'auto-approve' | 'yolo' | 'ask' | 'none';
+
+export type Environment = Record<string, string | undefined>;
+
+export interface LaunchRequest {
+  terminalId: string;
+  /** A fresh UUID, for an agent that lets its caller name the conversation. */
+  conversation: string;
+  consent: Consent;
+  model: string | undefined;
+  /** The profile's text, to be added to the system prompt. */
+  prompt: string;
+  workingDirectory: string;
+  /** The private folder that the plan's files go in. */
+  folder: string;
+  /** Where messages that travel in a file are put. The agent must be able to read there without asking. */
+  messageFolder: string;
+  /** The shell command that reports an event to cao; undefined with `--no-hooks`. */
+  hookCommand: ((event: string) => string) | undefined;
+  env: Environment;
+  home: string;
+  isRoot: boolean;
+  disk: Disk;
+}
+
+export interface LaunchPlan {
+  args: string[];
+  /** Changes to the caller's environment; undefined removes a variable. */
+  env?: Environment;
+  /** By path inside the launch folder: contents, and the targets of symbolic links. */
+  files?: Record<string, string>;
+  links?: Record<string, string>;
+  /** Folders that links point to, made if they are missing. */
+  folders?: string[];
+  /** Where the agent keeps its transcripts. */
+  agentHome: string;
+  /** Whether the agent was given the request's conversation id. */
+  namesConversation: boolean;
+}
+
+export interface InputRequest {
+  text: string;
+  /** Let the agent's own `/command` and `!command` through. */
+  raw: boolean;
+  /** Whether a path, from the working directory, names something. */
+  exists(path: string): boolean;
+}
+
+export interface InputPlan {
+  paste: string;
+  /** Keys to press before the paste, and after the turn. */
+  before?: string[];
+  after?: string[];
+}
+
+export interface AgentPlace {
+  terminalId: string;
+  agentHome: string;
+  conversation: string | null;
+  launchedAt: string;
+  disk: Disk;
+}
+
+export interface TranscriptReader {
+  /** For when no hook has told the path. */
+  locate(place: AgentPlace): { path: string; conversation: string } | undefined;
+  events(record: Loose): AgentEvent[];
+}
+
+/** One kind of agent CLI, as data and pure functions. */
+export interface Provider {
+  id: string;
+  label: string;
+  /** The program to find on the PATH and how to get it, or the agent itself where it is part of cao. */
+  program: { name: string; install: string } | { run(args: string[]): Promise<void> };
+  /** What to do when the agent is not signed in. */
+  signIn: string;
+  /** Async only so that its libraries stay out of every other command's start-up. */
+  launch(request: LaunchRequest): Promise<LaunchPlan>;
+  screen: ScreenRules;
+  /** How to make this text arrive exactly; undefined where only a file can. */
+  input(request: InputRequest): InputPlan | undefined;
+  /** How long the agent needs between showing a paste and taking Enter as "send". */
+  enterDelayMs: number;
+  hookEvent?(name: string, payload: Loose): AgentEvent | undefined;
+  transcript?: TranscriptReader;
+  /** What the agent's process says about itself, where it keeps a status file. */
+  selfReport?(place: AgentPlace, pid: number): { activity?: Activity; conversation?: string };
+}

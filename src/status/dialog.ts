@@ -1,0 +1,89 @@
+import { matches, regex, type ScreenRules } from './rules.ts';
+import { flatten, skeleton } from './text.ts';
+import type { Dialog } from './types.ts';
+
+const MAX_TEXT = 2000;
+
+export interface OpenDialog extends Dialog {
+  /** The index of the selected choice, or -1. */
+  selected: number;
+}
+
+interface Row {
+  line: number;
+  label: string;
+  selected: boolean;
+}
+
+const unframed = (line: string): string => line.replace(/[│╭╮╰╯─╌▔]/g, ' ').trimEnd();
+
+/** The lines of the lowest dialog, without its frame. */
+export function dialogLines(screen: string[], rules: ScreenRules): string[] {
+  return screen.slice(screen.findLastIndex((line) => matches(rules.dialog.top, line)) + 1).map(unframed);
+}
+
+/** The lowest list that counts from 1: any list above it is part of what the dialog asks about. */
+function numberedRows(lines: string[], cursor: string): Row[] {
+  let rows: Row[] = [];
+  for (const [line, text] of lines.entries()) {
+    const match = text.match(regex(`^\\s*(${cursor})?\\s*(\\d+)\\.\\s+(\\S.*)`));
+    if (!match) continue;
+    if (match[2] === '1') rows = [];
+    if (Number(match[2]) === rows.length + 1) rows.push({ line, label: match[3] ?? '', selected: Boolean(match[1]) });
+  }
+  return rows;
+}
+
+/** A list with no numbers is the selected line and its neighbours in the same column. */
+function plainRows(lines: string[], cursor: string): Row[] {
+  const marker = regex(`^\\s*(?:${cursor}) (?=\\S)`);
+  const selected = lines.findLastIndex((line) => marker.test(line));
+  const column = lines[selected]?.match(marker)?.[0].length;
+  if (column === undefined) return [];
+  const aligned = (line: number): boolean => lines[line]?.search(/\S/) === column;
+  let [first, last] = [selected, selected];
+  while (aligned(first - 1)) first--;
+  while (aligned(last + 1)) last++;
+  return lines
+    .slice(first, last + 1)
+    .map((text, index) => ({ line: first + index, label: text.slice(column), selected: first + index === selected }));
+}
+
+export function readDialog(lines: string[], rules: ScreenRules): OpenDialog {
+  const numbered = numberedRows(lines, rules.dialog.cursor);
+  const rows = numbered.some((row) => row.selected) ? numbered : plainRows(lines, rules.dialog.cursor);
+  const text = lines.slice(0, rows[0]?.line).map(flatten).filter(Boolean).join('\n');
+  return {
+    text: text.length > MAX_TEXT ? `${text.slice(0, MAX_TEXT / 2)}\n…\n${text.slice(-MAX_TEXT / 2)}` : text,
+    // A wide gap sets a choice's description off from its label.
+    choices: rows.map(({ label }) => label.split(/ {2,}/)[0] ?? label),
+    selected: rows.findIndex((row) => row.selected),
+  };
+}
+
+export const sameDialog = (one: Dialog | null, other: Dialog | null): boolean =>
+  one && other ? skeleton(one.text) === skeleton(other.text) : one === other;
+
+export type Choice = { index: number; text?: string };
+
+const SYNONYMS = new Map([
+  ['yes', /^(yes|allow|approve|accept|trust|proceed)\b/i],
+  ['no', /^(no|don't|do not|deny|reject|cancel|quit|exit|back)\b/i],
+]);
+
+/** The choices that an answer could mean: by number, whole label, yes or no, the start of a label, or as free text. */
+export function choicesFor(answer: string, { choices }: Dialog, rules: ScreenRules): Choice[] {
+  const wanted = flatten(answer).toLowerCase();
+  const where = (test: (label: string, index: number) => boolean): Choice[] =>
+    choices.flatMap((label, index) => (test(label, index) ? [{ index }] : []));
+  const synonyms = SYNONYMS.get({ y: 'yes', n: 'no' }[wanted] ?? wanted);
+  const readings = [
+    where((_, index) => String(index + 1) === wanted),
+    where((label) => label.toLowerCase() === wanted),
+    // The first yes is the narrowest: the later ones also say "and do not ask again".
+    where((label) => synonyms?.test(label) ?? false).slice(0, 1),
+    where((label) => matches(rules.dialog.freeText, label)).map((choice) => ({ ...choice, text: answer })),
+    where((label) => label.toLowerCase().startsWith(wanted)),
+  ];
+  return readings.find((found) => found.length > 0) ?? [];
+}

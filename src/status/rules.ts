@@ -1,0 +1,78 @@
+import type { Reason, Status } from './types.ts';
+
+/** The source of a regular expression. Rules are plain data, so they hold no RegExp objects. */
+export type Pattern = string;
+
+/**
+ * The parts of a screen that a rule may look at. Each is one line of text with its blanks collapsed, so a rule
+ * reads the same at any width.
+ * - `title`: the pane title.
+ * - `box`: the text in the input box, its placeholder included.
+ * - `footer`: what is under the input box; with no box, the last lines of the screen.
+ * - `hints`: the hint lines between the conversation and the box.
+ * - `last`: the newest entry of the conversation, from the line that starts it.
+ * - `dialog`: with no box, everything from the top of the lowest dialog down.
+ */
+export type Region = 'title' | 'box' | 'footer' | 'hints' | 'last' | 'dialog';
+
+export interface Rule {
+  id: string;
+  status: Status;
+  reason?: Reason;
+  /** Whether the input box must be there, or must not be. */
+  box?: boolean;
+  /** All of these must match. */
+  when?: Partial<Record<Region, Pattern>>;
+  /** None of these may match. */
+  unless?: Partial<Record<Region, Pattern>>;
+  /** `background`: only background work is left. `guess`: inferred from what is missing, so other evidence beats it. */
+  kind?: 'background' | 'guess';
+  /** For a start-up dialog: the choice that the user's consent picks. */
+  accept?: Pattern;
+}
+
+export interface BoxRules {
+  /** The lines above and below the box. */
+  top: Pattern;
+  bottom: Pattern;
+  /** What starts its first line. */
+  prompt: Pattern;
+  /** A line a little above the box, for agents that draw past messages just as they draw the box. */
+  lead?: Pattern;
+  /** What an empty box shows, where that is not dim. */
+  placeholder?: Pattern;
+  /** What stands in for a long paste. */
+  collapsed?: Pattern;
+}
+
+export interface ScreenRules {
+  box: BoxRules;
+  /** A line that starts an entry of the conversation. No line inside a reply can match it. */
+  entry: Pattern;
+  /** Lines at the end of the conversation that are no part of it. */
+  hint?: Pattern;
+  /** What starts the user's message, and what starts the agent's. */
+  echo: Pattern;
+  reply: Pattern;
+  dialog: {
+    /** The line just above a dialog's text. */
+    top: Pattern;
+    /** The glyph beside the selected choice. */
+    cursor: Pattern;
+    /** The choice that takes typed text. */
+    freeText?: Pattern;
+  };
+  /** The first that matches decides. */
+  rules: Rule[];
+}
+
+const compiled = new Map<Pattern, RegExp>();
+
+export function regex(pattern: Pattern): RegExp {
+  const known = compiled.get(pattern) ?? new RegExp(pattern, 'u');
+  compiled.set(pattern, known);
+  return known;
+}
+
+export const matches = (pattern: Pattern | undefined, text: string | undefined): boolean =>
+  pattern !== undefined && text !== undefined && regex(pattern).test(text);

@@ -1,0 +1,71 @@
+import { dialogLines, type OpenDialog, readDialog } from './dialog.ts';
+import { parseLines } from './escapes.ts';
+import { entriesOf, layOut } from './layout.ts';
+import { matches, type Region, type Rule, type ScreenRules } from './rules.ts';
+import { digest, flatten } from './text.ts';
+import type { Activity, Sighting, Status } from './types.ts';
+
+export interface Frame {
+  screen: string;
+  title?: string;
+  /** How many lines have scrolled off the top. */
+  scrolled?: number;
+  activity?: Activity;
+}
+
+export interface Reading extends Sighting {
+  /** The rule that decided, if any did. */
+  rule: Rule | undefined;
+  dialog: OpenDialog | null;
+  /** The text in the input box; undefined when there is no box. */
+  typed: string | undefined;
+  /** The newest entry of the conversation. */
+  last: string;
+  activity: Activity | undefined;
+}
+
+/** The agent is at its prompt, and asks nothing. */
+export const isSettled = (status: Status): boolean => status === 'idle' || status === 'completed' || status === 'error';
+
+function applies(rule: Rule, regions: Record<Region, string>, hasBox: boolean): boolean {
+  const results = (patterns: Rule['when'] = {}): boolean[] =>
+    Object.entries(patterns).map(([region, pattern]) => matches(pattern, regions[region as Region]));
+  return (rule.box ?? hasBox) === hasBox && results(rule.when).every(Boolean) && !results(rule.unless).some(Boolean);
+}
+
+/** The agent's word that it works beats a calm screen. Its word that it is idle beats only a guess. */
+function overrule(rule: Rule | undefined, activity: Activity | undefined): Rule | undefined {
+  if (activity === 'idle' && rule?.kind === 'guess') return { id: 'agent-says-idle', status: 'idle' };
+  if (rule?.status === 'waiting_user_answer' || (rule?.status === 'processing' && rule.kind !== 'guess')) return rule;
+  if (activity === 'background') return { id: 'agent-says-background', status: 'processing', kind: 'background' };
+  return activity === 'busy' && rule ? { id: 'agent-says-busy', status: 'processing' } : rule;
+}
+
+export function readScreen({ screen, title = '', scrolled = 0, activity }: Frame, rules: ScreenRules): Reading {
+  const { conversation, hints, box, footer } = layOut(parseLines(screen), rules);
+  const dialog = box ? [] : dialogLines(conversation, rules);
+  const last = entriesOf(conversation, rules).at(-1) ?? [];
+  const regions: Record<Region, string> = {
+    title: flatten(title),
+    box: flatten(box?.shown ?? ''),
+    footer: flatten(footer.join(' ')),
+    hints: flatten(hints.join(' ')),
+    // An entry whose start has scrolled away keeps a leading blank, so its text cannot pass for a start.
+    last: (matches(rules.entry, last[0]) ? '' : ' ') + flatten(last.join(' ')),
+    dialog: flatten(dialog.join(' ')),
+  };
+  const found = rules.rules.find((candidate) => applies(candidate, regions, box !== undefined));
+  const rule = overrule(found, activity);
+  const status = rule?.status ?? 'unknown';
+  return {
+    status,
+    reason: rule?.reason ?? (status === 'unknown' ? 'unrecognised' : null),
+    rule,
+    dialog: status === 'waiting_user_answer' ? readDialog(box ? footer : dialog, rules) : null,
+    draft: Boolean(box?.typed),
+    typed: box?.typed,
+    last: regions.last,
+    mark: digest(`${scrolled} ${conversation.join('').replace(/\s+/g, '')}`),
+    activity,
+  };
+}

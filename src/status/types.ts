@@ -1,0 +1,67 @@
+import type { Failure } from '../errors.ts';
+
+export type Status = 'idle' | 'processing' | 'completed' | 'waiting_user_answer' | 'error' | 'unknown';
+
+export type Reason =
+  | 'starting'
+  | 'unrecognised'
+  | 'interrupted'
+  | 'trust'
+  | 'permission'
+  | 'question'
+  | 'dialog'
+  | 'exited'
+  | 'not_signed_in'
+  | 'api_error'
+  | 'draft';
+
+export interface Dialog {
+  text: string;
+  choices: string[];
+}
+
+export interface Question extends Dialog {
+  id: string;
+}
+
+export interface Usage {
+  input_tokens: number;
+  output_tokens: number;
+}
+
+/** What one look at a terminal showed. */
+export interface Sighting {
+  status: Status;
+  reason: Reason | null;
+  dialog: Dialog | null;
+  /** Whether the input box holds text. */
+  draft: boolean;
+  /** A digest of the conversation on screen; it differs once the conversation has moved on. */
+  mark: string;
+}
+
+/** What an agent says about itself in a file of its own, where it keeps one. */
+export type Activity = 'idle' | 'busy' | 'background';
+
+export type Ending =
+  { state: 'completed'; reply?: string } | { state: 'interrupted' } | ({ state: 'failed' } & Failure);
+
+interface EventSource {
+  /** The agent's own id for the turn. */
+  promptId?: string;
+  conversation?: string;
+  transcript?: string;
+}
+
+/** A hook or a transcript record, in cao's words. */
+export type AgentEvent = EventSource &
+  (
+    | { type: 'prompt'; text: string; at?: string }
+    /** The agent goes on by itself, as it does when background work reports back. */
+    | { type: 'resumed' }
+    /** A message with no tool call: the reply, unless more follows. Parts with one `messageId` are joined. */
+    | { type: 'reply'; text: string; messageId?: string }
+    | { type: 'working' }
+    | { type: 'usage'; requestId: string; usage: Usage }
+    | { type: 'end'; ending: Ending }
+  );

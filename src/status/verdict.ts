@@ -1,0 +1,84 @@
+import type { Failure } from '../errors.ts';
+import type { ReplySource } from './records.ts';
+import type { Reading } from './screen.ts';
+import type { Trace } from './trace.ts';
+import type { Ending } from './types.ts';
+
+/** All that is known about a turn that has begun. */
+export interface Evidence {
+  reading: Reading;
+  hooks: Trace;
+  transcript: Trace;
+  /** How long the status and the conversation on screen have stayed as they are. */
+  quietMs: number;
+  /** What has been seen at any time since the paste. */
+  saw: { busy: boolean; background: boolean; movement: boolean; boxEmptied: boolean };
+  /** The message is back in the input box. */
+  restored: boolean;
+  interruptWanted: boolean;
+  /** The message was one of the agent's own commands, which may end with no record and no reply. */
+  command: boolean;
+}
+
+export type Verdict =
+  | { state: 'completed'; source: Exclude<ReplySource, 'screen'>; reply: string }
+  | { state: 'completed'; source: 'screen' }
+  | { state: 'interrupted' }
+  | ({ state: 'failed' } & Failure);
+
+/** The weaker the evidence, the longer the screen must stay calm, so that stronger evidence can still arrive. */
+export const QUIET_MS = { recorded: 250, afterBackground: 1000, screenOnly: 1500, noReply: 3000, noSign: 60_000 };
+
+const INTERRUPTED: Verdict = { state: 'interrupted' };
+
+const lost = (what: string): Verdict => ({
+  state: 'failed',
+  code: 'delivery_unknown',
+  message: `${what} Look at \`cao output --screen\` before you send it again.`,
+});
+
+/** The verdict of an end that a hook or the transcript recorded. A provider passes on only replies that are exact. */
+function recorded(ending: Ending | undefined, { hooks, transcript }: Evidence): Verdict | undefined {
+  if (ending?.state !== 'completed') return ending;
+  if (hooks.ending?.state === 'completed' && hooks.ending.reply !== undefined) {
+    return { state: 'completed', source: 'hook', reply: hooks.ending.reply };
+  }
+  const reply = ending.reply ?? transcript.reply ?? (ending === transcript.ending ? '' : undefined);
+  return reply === undefined ? undefined : { state: 'completed', source: 'transcript', reply };
+}
+
+function fromScreen({ reading, hooks, transcript, quietMs, saw, command }: Evidence): Verdict | undefined {
+  if (quietMs < QUIET_MS.screenOnly) return undefined;
+  if (transcript.foreign && !hooks.prompt) return lost('The agent took other text than this message.');
+  if (saw.movement && (reading.reason === 'api_error' || reading.reason === 'not_signed_in')) {
+    return { state: 'failed', code: reading.reason, message: reading.last.replace(/^[^\w{[]+/, '') };
+  }
+  if (saw.movement && reading.reason === 'interrupted') return INTERRUPTED;
+  // A transcript that holds the message and no answer proves that a reply on screen is an earlier turn's.
+  const answered = saw.movement && reading.status === 'completed' && !transcript.prompt;
+  if (command || answered) return { state: 'completed', source: 'screen' };
+  if (quietMs >= QUIET_MS.noReply && (saw.busy || reading.activity === 'idle')) return INTERRUPTED;
+  return quietMs >= QUIET_MS.noSign && !hooks.prompt && !transcript.prompt
+    ? lost('The message left the input box, but the agent gave no sign of taking it.')
+    : undefined;
+}
+
+/** How the turn ended, or undefined while it may still be going on. */
+export function judge(evidence: Evidence): Verdict | undefined {
+  const { reading, hooks, transcript, quietMs, saw } = evidence;
+  const ending = recorded(transcript.ending ?? hooks.ending, evidence);
+  const unmarked = transcript.reply === undefined ? undefined : recorded({ state: 'completed' }, evidence);
+  if (transcript.superseded) return ending ?? unmarked ?? INTERRUPTED;
+  if (reading.status === 'waiting_user_answer') return undefined;
+  if (reading.rule?.kind === 'background') return evidence.interruptWanted ? INTERRUPTED : undefined;
+  if (reading.status === 'processing') {
+    return reading.rule?.kind === 'guess' && quietMs >= QUIET_MS.screenOnly ? ending : undefined;
+  }
+  // Between background work ending and the agent waking to it, the screen is calm for a moment.
+  if (saw.background && quietMs < QUIET_MS.afterBackground) return undefined;
+  if (ending) return ending;
+  if (reading.status === 'unknown' || quietMs < QUIET_MS.recorded) return undefined;
+  if (unmarked) return unmarked;
+  if (evidence.restored) return saw.boxEmptied || quietMs >= QUIET_MS.noReply ? INTERRUPTED : undefined;
+  return fromScreen(evidence);
+}

@@ -1,0 +1,75 @@
+import {
+  accessSync,
+  closeSync,
+  constants,
+  existsSync,
+  fstatSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readSync,
+  renameSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { delimiter, resolve } from 'node:path';
+import { errnoOf } from '../errors.ts';
+
+export const PRIVATE_FILE = { mode: 0o600 };
+export const PRIVATE_FOLDER = { mode: 0o700, recursive: true };
+
+/** The result, or undefined where the path does not exist. */
+export function ifPresent<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (errnoOf(error) === 'ENOENT' || errnoOf(error) === 'ENOTDIR') return undefined;
+    throw error;
+  }
+}
+
+export function readBytes(path: string, offset: number, most = Number.POSITIVE_INFINITY): Buffer {
+  const file = openSync(path, 'r');
+  try {
+    const buffer = Buffer.allocUnsafe(Math.max(0, Math.min(fstatSync(file).size - offset, most)));
+    return buffer.subarray(0, buffer.length && readSync(file, buffer, 0, buffer.length, offset));
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** A reader sees the old file or the new one, and never a part of either. */
+export function replaceFile(path: string, text: string): void {
+  const draft = `${path}.${process.pid}.tmp`;
+  writeFileSync(draft, text, PRIVATE_FILE);
+  renameSync(draft, path);
+}
+
+function isProgram(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+export const findProgram = (name: string, path = process.env.PATH ?? ''): string | undefined =>
+  path
+    .split(delimiter)
+    .filter(Boolean)
+    .map((folder) => resolve(folder, name))
+    .find(isProgram);
+
+/** The read-only view of the disk that providers get. */
+export interface Disk {
+  exists(path: string): boolean;
+  list(folder: string): string[];
+  read(path: string, mostBytes?: number): string | undefined;
+}
+
+export const disk: Disk = {
+  exists: existsSync,
+  list: (folder) => ifPresent(() => readdirSync(folder)) ?? [],
+  read: (path, most) => ifPresent(() => (most ? readBytes(path, 0, most) : readFileSync(path)).toString()),
+};

@@ -1,0 +1,75 @@
+import { spawn, spawnSync } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+import type { ProcessId } from '../status/records.ts';
+
+export interface Process extends ProcessId {
+  parent: number;
+}
+
+const HAS_PROC = process.platform === 'linux';
+
+// A process can end, or belong to someone else, at any point of the read.
+function readProc(pid: number, file: string): string {
+  try {
+    return readFileSync(`/proc/${pid}/${file}`, 'latin1');
+  } catch {
+    return '';
+  }
+}
+
+function fromProc(pid: number): Process[] {
+  const stat = readProc(pid, 'stat');
+  const [state, parent, ...rest] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+  return state && state !== 'Z' ? [{ pid, parent: Number(parent), started: rest[17] ?? '' }] : [];
+}
+
+const ps = (...args: string[]): string =>
+  spawnSync('/bin/ps', args, { encoding: 'utf8', env: { LC_ALL: 'C', TZ: 'UTC' }, maxBuffer: 1 << 28 }).stdout ?? '';
+
+const fromPs = (...selection: string[]): Process[] =>
+  ps(...selection, '-o', 'pid=,ppid=,state=,lstart=')
+    .split('\n')
+    .map((line) => line.trim().split(/\s+/))
+    .filter(([, , state]) => state && !state.startsWith('Z'))
+    .map(([pid, parent, , ...started]) => ({ pid: Number(pid), parent: Number(parent), started: started.join(' ') }));
+
+/** The living process with this id. A zombie has ended, and does not count. */
+export const findProcess = (pid: number): Process | undefined =>
+  (HAS_PROC ? fromProc(pid) : fromPs('-p', String(pid)))[0];
+
+export const isAlive = ({ pid, started }: ProcessId): boolean => findProcess(pid)?.started === started;
+
+export const thisProcess = (): ProcessId => ({ pid: process.pid, started: findProcess(process.pid)?.started ?? '' });
+
+export const listProcesses = (): Process[] =>
+  HAS_PROC ? readdirSync('/proc').map(Number).filter(Number.isInteger).flatMap(fromProc) : fromPs('-A');
+
+/** The ids of those processes that were started with `NAME=value` in their environment. */
+export function carrying(variable: string, processes: Process[]): number[] {
+  if (HAS_PROC) {
+    return processes.map(({ pid }) => pid).filter((pid) => readProc(pid, 'environ').split('\0').includes(variable));
+  }
+  const lines = ps('-A', '-E', '-ww', '-o', 'pid=,command=').split('\n');
+  return lines.filter((line) => line.split(' ').includes(variable)).map((line) => Number.parseInt(line, 10));
+}
+
+export function withDescendants(roots: number[], processes: Process[]): Process[] {
+  const family = new Set(roots);
+  for (const pid of family) {
+    for (const child of processes) if (child.parent === pid) family.add(child.pid);
+  }
+  return processes.filter(({ pid }) => family.has(pid));
+}
+
+export function signal(target: ProcessId, name: NodeJS.Signals): void {
+  try {
+    if (isAlive(target)) process.kill(target.pid, name);
+  } catch {
+    // It has just ended, or it is not ours to end; the caller looks for survivors.
+  }
+}
+
+/** In a session of its own, so that no signal meant for its parent's terminal reaches it. */
+export function startDetached([program, ...args]: [string, ...string[]], env: NodeJS.ProcessEnv): void {
+  spawn(program, args, { detached: true, stdio: 'ignore', cwd: '/', env }).unref();
+}

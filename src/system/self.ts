@@ -1,0 +1,17 @@
+import { realpathSync } from 'node:fs';
+
+/** Set by the build. */
+declare const CAO_SINGLE_BINARY: boolean;
+
+/** The absolute command line that runs this same cao. */
+export const selfCommand = (): [string, ...string[]] =>
+  CAO_SINGLE_BINARY ? [process.execPath] : [process.execPath, realpathSync(process.argv[1] ?? '')];
+
+/** The variable that marks a process as belonging to a terminal. */
+export const MARKER = 'CAO_TERMINAL_ID';
+
+/** The environment for a process that must outlive the terminal that this one may be running in. */
+export function unmarkedEnv(): NodeJS.ProcessEnv {
+  const { [MARKER]: _, ...env } = process.env;
+  return env;
+}

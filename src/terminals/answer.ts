@@ -1,0 +1,83 @@
+import { CaoError } from '../errors.ts';
+import { type Choice, choicesFor, type OpenDialog, sameDialog } from '../status/dialog.ts';
+import { reportOf } from '../status/report.ts';
+import { skeleton } from '../status/text.ts';
+import { stopwatch, until } from '../system/poll.ts';
+import { CONTROL_CHARACTERS } from './input.ts';
+import { pasteInto, press } from './keyboard.ts';
+import { observe } from './observe.ts';
+import { requireRunning } from './send.ts';
+import { providerOf, type Terminal } from './terminal.ts';
+
+const SELECT_LIMIT_MS = 10_000;
+// Agents drop keys that come just as a dialog opens, so a key with no effect is pressed again.
+const MOVE_AGAIN_MS = 200;
+const ENTER_AGAIN_MS = 1500;
+const ENTERS = 3;
+
+const stillOpen = ({ launch }: Terminal): CaoError =>
+  new CaoError(
+    'needs_answer',
+    `The dialog did not take the answer. Look at it with \`cao attach ${launch.id}\`, or press keys with \`cao key\`.`,
+  );
+
+/** The dialog as it is now; undefined once it has given way to anything else. */
+async function reread(terminal: Terminal, dialog: OpenDialog): Promise<OpenDialog | undefined> {
+  const now = (await observe(terminal)).reading.dialog;
+  return now && sameDialog(now, dialog) ? now : undefined;
+}
+
+/** Moves the cursor and sees it arrive: in some dialogs, Enter on the wrong line exits or approves. */
+async function select(terminal: Terminal, dialog: OpenDialog, index: number): Promise<void> {
+  const elapsed = stopwatch();
+  for (let now = await reread(terminal, dialog); now?.selected !== index; now = await reread(terminal, dialog)) {
+    if (!now || elapsed() > SELECT_LIMIT_MS) throw stillOpen(terminal);
+    const { selected } = now;
+    await press(terminal, [selected < index ? 'Down' : 'Up']);
+    await until(async () => (await reread(terminal, dialog))?.selected !== selected, MOVE_AGAIN_MS + elapsed() / 2);
+  }
+}
+
+async function fillIn(terminal: Terminal, dialog: OpenDialog, { index, text = '' }: Choice): Promise<void> {
+  await pasteInto(terminal, text);
+  const shows = async (): Promise<boolean> =>
+    skeleton((await reread(terminal, dialog))?.choices[index] ?? '') !== skeleton(dialog.choices[index] ?? '');
+  if (!(await until(shows, SELECT_LIMIT_MS))) throw stillOpen(terminal);
+}
+
+/** Picks a choice in the open dialog, and sees it close. */
+export async function choose(terminal: Terminal, dialog: OpenDialog, choice: Choice): Promise<void> {
+  await select(terminal, dialog, choice.index);
+  if (choice.text !== undefined) await fillIn(terminal, dialog, choice);
+  for (let pressed = 0; pressed < ENTERS; pressed++) {
+    await select(terminal, dialog, choice.index);
+    await press(terminal, ['Enter']);
+    if (await until(async () => !(await reread(terminal, dialog)), ENTER_AGAIN_MS)) return;
+  }
+  throw stillOpen(terminal);
+}
+
+/** Answers the open question; given an id, only if it is still that question. */
+export async function answer(terminal: Terminal, reply: string, questionId?: string): Promise<void> {
+  const { id } = terminal.launch;
+  const { dialog } = (await observe(terminal)).reading;
+  requireRunning(terminal);
+  const { question } = reportOf(terminal.journal.state);
+  if (!dialog || !question)
+    throw new CaoError('usage', `Terminal ${id} has no open question. Use \`cao send\` for a message.`);
+  if (questionId !== undefined && questionId !== question.id) {
+    throw new CaoError(
+      'usage',
+      `Question ${questionId} is no longer open, so nothing was answered. See the open one with \`cao status ${id}\`.`,
+    );
+  }
+  if (!reply.trim() || CONTROL_CHARACTERS.test(reply))
+    throw new CaoError('usage', 'The answer is empty or holds control characters. Give a number or plain text.');
+  const [choice, ...others] = choicesFor(reply, dialog, providerOf(terminal).screen);
+  if (!choice || others.length > 0) {
+    const listed = dialog.choices.map((label, index) => `${index + 1} (${label})`).join(', ');
+    const next = listed ? `Use one of: ${listed}.` : `This dialog lists none: press keys with \`cao key ${id}\`.`;
+    throw new CaoError('usage', `${JSON.stringify(reply)} does not name one choice. ${next}`);
+  }
+  await choose(terminal, dialog, choice);
+}

@@ -1,0 +1,145 @@
+import type { ProcessId } from '../status/records.ts';
+import { isSettled, type Reading } from '../status/screen.ts';
+import { isOpen, type Turn } from '../status/state.ts';
+import { skeleton } from '../status/text.ts';
+import type { Evidence } from '../status/verdict.ts';
+import { backOff, stopwatch, until } from '../system/poll.ts';
+import { dropPasteBuffer } from '../tmux/input.ts';
+import { AGENT_EXITED, endTurn, type Unfinished } from './end-turn.ts';
+import { inputFor, writeMessageFile } from './input.ts';
+import { clearBox, pasteInto, press } from './keyboard.ts';
+import { hasExited, observe } from './observe.ts';
+import { addressOf, current, providerOf, type Terminal } from './terminal.ts';
+import { transcriptEnd } from './transcript.ts';
+import { Witness } from './witness.ts';
+
+const SUBMIT_LIMIT_MS = 15_000;
+const SLOWEST_BYTES_PER_MS = 20;
+const FIRST_ENTER_RETRY_MS = 400;
+const ORPHAN_PASTE_LIMIT_MS = 2000;
+
+const undelivered = (
+  code: 'delivery_failed' | 'delivery_unknown',
+  cause: string,
+  { launch }: Terminal,
+): Unfinished => ({
+  state: 'failed',
+  code,
+  message: `${cause} Look at \`cao output ${launch.id} --screen\` before you send it again.`,
+});
+
+/** A fresh capture of an empty input box; undefined if the turn closed first. */
+async function awaitEmptyBox(terminal: Terminal, turn: Turn): Promise<Reading | undefined> {
+  let sinceNews = stopwatch();
+  while (isOpen(current(terminal, turn))) {
+    const look = await observe(terminal);
+    const { reading } = look;
+    if (isSettled(reading.status) && reading.typed === '') return reading;
+    if (hasExited(look)) endTurn(terminal, turn, AGENT_EXITED);
+    else if (reading.reason === 'not_signed_in' && reading.typed === undefined) {
+      endTurn(terminal, turn, { state: 'failed', code: 'not_signed_in', message: '' });
+    } else {
+      const before = terminal.journal.offset;
+      await terminal.journal.changed(backOff(sinceNews()));
+      if (terminal.journal.offset !== before) sinceNews = stopwatch();
+    }
+  }
+  return undefined;
+}
+
+/** `mayBeSent`: Enter has been pressed, or may have been by an earlier courier. */
+function hasBegun(
+  { hooks, transcript, reading, restored, saw }: Evidence,
+  witness: Witness,
+  mayBeSent: boolean,
+): boolean {
+  if (hooks.prompt || transcript.prompt) return true;
+  if (!mayBeSent || reading.typed === undefined || restored) return false;
+  const stillThere =
+    witness.shownAs !== undefined && skeleton(reading.typed).includes(skeleton(witness.shownAs)) && reading.draft;
+  return !stillThere && (witness.shownAs !== undefined || saw.busy || saw.movement);
+}
+
+function giveUp({ reading, restored }: Evidence, terminal: Terminal, mayBeSent: boolean): Unfinished {
+  if (restored)
+    return undelivered('delivery_failed', 'The agent did not take the message when Enter was pressed.', terminal);
+  if (mayBeSent) return undelivered('delivery_unknown', 'The agent gave no sign of taking the message.', terminal);
+  const cause = reading.draft
+    ? 'Other text got into the input box, so the message was left there unsent.'
+    : 'The pasted message never showed in the input box.';
+  return undelivered('delivery_failed', cause, terminal);
+}
+
+/** Presses Enter, only ever while the box holds this message alone, until the turn begins or fails. */
+async function submit(witness: Witness, inherited: boolean): Promise<void> {
+  const { terminal, input } = witness;
+  const limitMs = SUBMIT_LIMIT_MS + input.paste.length / SLOWEST_BYTES_PER_MS;
+  let mayBeSent = inherited;
+  let stuck = stopwatch();
+  let enter: { since: () => number; afterMs: number } | undefined;
+  while (isOpen(witness.turn)) {
+    const evidence = await witness.look();
+    if (!evidence) return endTurn(terminal, witness.turn, AGENT_EXITED);
+    const { reading, restored, interruptWanted } = evidence;
+    if (hasBegun(evidence, witness, mayBeSent) || (mayBeSent && interruptWanted && !isSettled(reading.status))) {
+      terminal.journal.append({ type: 'began', turn: witness.turn.number });
+      return;
+    }
+    if (reading.status === 'processing' || reading.status === 'waiting_user_answer') stuck = stopwatch();
+    if (stuck() > limitMs) {
+      if (restored) await clearBox(terminal);
+      return endTurn(terminal, witness.turn, giveUp(evidence, terminal, mayBeSent));
+    }
+    if (restored && isSettled(reading.status)) {
+      witness.shownAs = reading.typed;
+      enter ??= { since: stopwatch(), afterMs: providerOf(terminal).enterDelayMs };
+      if (enter.since() >= enter.afterMs && isOpen(witness.turn)) {
+        await press(terminal, ['Enter']);
+        mayBeSent = true;
+        enter = { since: stopwatch(), afterMs: Math.max(FIRST_ENTER_RETRY_MS, enter.afterMs * 2) };
+      }
+    }
+    await witness.pause();
+  }
+}
+
+/** Types a queued message as soon as the agent can take it. Returns its witness, unless the turn closed untyped. */
+export async function deliver(terminal: Terminal, queued: Turn, courier: ProcessId): Promise<Witness | undefined> {
+  const input = inputFor(terminal, queued);
+  const reading = await awaitEmptyBox(terminal, queued);
+  if (!reading) return undefined;
+  if (input.file) writeMessageFile(terminal, queued, input.file);
+  const delivery = {
+    by: input.file ? 'file' : 'paste',
+    mark: reading.mark,
+    transcript: transcriptEnd(terminal),
+  } as const;
+  terminal.journal.append({ type: 'pasting', turn: queued.number, courier, delivery });
+  const turn = current(terminal, queued);
+  // A withdrawal that reached the journal first has won.
+  if (turn.phase !== 'pasting') return undefined;
+
+  if (input.before) await press(terminal, input.before);
+  await pasteInto(terminal, input.paste);
+  terminal.journal.append({ type: 'pasted', turn: turn.number });
+  const witness = new Witness(terminal, turn, input);
+  await submit(witness, false);
+  return witness;
+}
+
+/** Goes on with a turn whose courier died. A paste that may have been cut short is never sent, nor repeated. */
+export async function takeOver(terminal: Terminal, turn: Turn): Promise<Witness> {
+  const witness = new Witness(terminal, turn, inputFor(terminal, turn));
+  const address = addressOf(terminal);
+  if (address) await dropPasteBuffer(address);
+  if (turn.phase === 'pasted') await submit(witness, true);
+  if (turn.phase !== 'pasting') return witness;
+
+  const isOwn = (reading: Reading): boolean =>
+    reading.draft &&
+    (witness.holdsMessage(reading) || skeleton(witness.input.paste).startsWith(skeleton(reading.typed ?? '')));
+  if (await until(async () => isOwn((await observe(terminal)).reading), ORPHAN_PASTE_LIMIT_MS))
+    await clearBox(terminal);
+  endTurn(terminal, turn, undelivered('delivery_unknown', 'cao was killed while it pasted the message.', terminal));
+  return witness;
+}

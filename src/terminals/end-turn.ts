@@ -1,0 +1,40 @@
+import type { Failure } from '../errors.ts';
+import type { Outcome } from '../status/records.ts';
+import type { Reading } from '../status/screen.ts';
+import type { Turn } from '../status/state.ts';
+import { flatten } from '../status/text.ts';
+import { sightingOf } from './observe.ts';
+import { providerOf, type Terminal } from './terminal.ts';
+
+const MAX_CAUSE = 500;
+
+export type Unfinished = { state: 'interrupted' } | ({ state: 'failed' } & Failure);
+
+export const AGENT_EXITED: Unfinished = { state: 'failed', code: 'agent_exited', message: '' };
+
+function explain(terminal: Terminal, ending: Unfinished): Failure {
+  const { id } = terminal.launch;
+  const { label, signIn } = providerOf(terminal);
+  if (ending.state === 'interrupted') {
+    return {
+      code: 'interrupted',
+      message: 'The turn was interrupted before the agent replied. Send a message to go on.',
+    };
+  }
+  const cause = flatten(ending.message).slice(0, MAX_CAUSE).replace(/\.$/, '');
+  const messages: Partial<Record<Failure['code'], string>> = {
+    agent_exited: `${label} has exited. See its last screen with \`cao output ${id} --screen\`, and launch a new terminal.`,
+    not_signed_in: `${label} is not signed in${cause && ` (${cause})`}. ${signIn}`,
+    api_error: `${label} reported an error: ${cause}. Send the message again once that is mended.`,
+  };
+  return { code: ending.code, message: messages[ending.code] ?? ending.message };
+}
+
+export function recordOutcome(terminal: Terminal, turn: Turn, outcome: Outcome, reading?: Reading): void {
+  terminal.journal.append({ type: 'ended', turn: turn.number, outcome, sighting: reading && sightingOf(reading) });
+}
+
+/** Ends a turn that has no reply, with the cause and the next step. */
+export function endTurn(terminal: Terminal, turn: Turn, ending: Unfinished, reading?: Reading): void {
+  recordOutcome(terminal, turn, { state: ending.state, error: explain(terminal, ending) }, reading);
+}

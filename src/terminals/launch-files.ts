@@ -1,0 +1,44 @@
+import { mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { Environment, LaunchPlan } from '../providers/provider.ts';
+import { PRIVATE_FILE, PRIVATE_FOLDER } from '../system/files.ts';
+import { shellQuote } from '../system/shell.ts';
+import { messageFolderIn } from './input.ts';
+
+// What describes the caller's terminal and not the pane, and what a shell sets itself or refuses to assign.
+const NOT_PASSED_ON =
+  /^(TERM|TERM_PROGRAM(_VERSION)?|TMUX|TMUX_PANE|COLUMNS|LINES|PWD|OLDPWD|_|SHELLOPTS|BASHOPTS|E?UID|PPID|OPTIND)$/;
+
+export const isVariableName = (name: string): boolean => /^[A-Za-z_]\w*$/.test(name);
+
+export const scriptIn = (folder: string): string => join(folder, 'start.sh');
+
+/** The environment goes in a file, so that no key is ever in an argument list and no size limit of tmux applies. */
+export function startScript(command: string[], env: Environment, workingDirectory: string): string {
+  const exports = Object.entries(env).flatMap(([name, value]) =>
+    value !== undefined && isVariableName(name) && !NOT_PASSED_ON.test(name)
+      ? [`export ${name}=${shellQuote(value)}`]
+      : [],
+  );
+  return [`cd ${shellQuote(workingDirectory)} || exit`, ...exports, `exec ${shellQuote(...command)}`, ''].join('\n');
+}
+
+export function writeLaunchFiles(
+  folder: string,
+  { files = {}, links = {}, folders = [] }: LaunchPlan,
+  script: string,
+): void {
+  // Not recursive: in a shared temporary folder, one that is already there is someone else's.
+  mkdirSync(folder, { mode: PRIVATE_FOLDER.mode });
+  const inside = (path: string): string => {
+    mkdirSync(dirname(join(folder, path)), PRIVATE_FOLDER);
+    return join(folder, path);
+  };
+  for (const path of [...folders, messageFolderIn(folder)]) mkdirSync(path, PRIVATE_FOLDER);
+  for (const [path, text] of Object.entries(files)) writeFileSync(inside(path), text, PRIVATE_FILE);
+  for (const [path, target] of Object.entries(links)) symlinkSync(target, inside(path));
+  writeFileSync(scriptIn(folder), script, PRIVATE_FILE);
+}
+
+/** Once the agent runs, the file that holds its keys is needed no more. */
+export const removeScript = (folder: string): void => rmSync(scriptIn(folder), { force: true });

@@ -1,0 +1,162 @@
+import { homedir, tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { CaoError } from '../errors.ts';
+import type { Profile } from '../profiles/profile.ts';
+import type { Consent, Environment, Provider } from '../providers/provider.ts';
+import { stateRoot } from '../store/root.ts';
+import { randomHex, TerminalStore } from '../store/terminal-store.ts';
+import { disk, findProgram } from '../system/files.ts';
+import { thisProcess } from '../system/processes.ts';
+import { MARKER, selfCommand } from '../system/self.ts';
+import { shellQuote } from '../system/shell.ts';
+import { launchServer, type Server } from '../tmux/run.ts';
+import { hasSession, openWindow } from '../tmux/windows.ts';
+import { messageFolderIn } from './input.ts';
+import { removeScript, scriptIn, startScript, writeLaunchFiles } from './launch-files.ts';
+import { checkName, freeName, sessionName } from './names.ts';
+import { shutDown } from './shutdown.ts';
+import { awaitStartup } from './startup.ts';
+import { listedTerminals } from './targets.ts';
+import type { Terminal } from './terminal.ts';
+import type { WaitOptions } from './wait.ts';
+
+export interface Agent {
+  profile: Profile;
+  provider: Provider;
+}
+
+export interface LaunchOptions {
+  agents: Agent[];
+  consent: Consent;
+  session?: string;
+  /** Add to the session if it exists. */
+  join: boolean;
+  name?: string;
+  model?: string;
+  workingDirectory: string;
+  /** On top of the caller's own environment. */
+  env: Environment;
+  hooks: boolean;
+  agentArgs: string[];
+}
+
+interface Seat extends Agent {
+  name: string;
+  command: string[];
+  position: number;
+}
+
+interface Venue {
+  root: string;
+  server: Server;
+  session: string;
+  launchedAt: string;
+}
+
+export function commandOf({ id, label, program }: Provider, path: string | undefined): string[] {
+  if ('run' in program) return [...selfCommand(), 'agent', id];
+  const found = findProgram(program.name, path);
+  if (found) return [found];
+  throw new CaoError(
+    'not_installed',
+    `${label} is not installed: "${program.name}" is not on the PATH. Install it with \`${program.install}\`.`,
+  );
+}
+
+function seats({ agents, name, env }: LaunchOptions, { root, session }: Venue, joining: boolean): Seat[] {
+  const neighbours = joining ? listedTerminals(root).filter(({ launch }) => launch.session === session) : [];
+  const taken = new Set(neighbours.map(({ launch }) => launch.name));
+  if (name !== undefined && taken.has(checkName('terminal name', name))) {
+    throw new CaoError('usage', `The session ${session} has a terminal named "${name}". Choose another --name.`);
+  }
+  return agents.map((agent, position) => {
+    const free = freeName(name ?? agent.profile.name, taken);
+    taken.add(free);
+    return { ...agent, name: free, position, command: commandOf(agent.provider, env.PATH ?? process.env.PATH) };
+  });
+}
+
+/** Records a terminal and writes its launch files. `made` learns of it before anything that could be left behind. */
+async function prepare(seat: Seat, options: LaunchOptions, venue: Venue, made: Terminal[]): Promise<Terminal> {
+  const { provider, profile } = seat;
+  const { consent, workingDirectory } = options;
+  const id = randomHex(4);
+  const folder = resolve(join(tmpdir(), `cao-${id}-${randomHex(6)}`));
+  const env = { ...process.env, ...options.env };
+  const model = options.model ?? profile.model;
+  const conversation = crypto.randomUUID();
+  const plan = await provider.launch({
+    terminalId: id,
+    conversation,
+    consent,
+    model,
+    prompt: profile.prompt,
+    workingDirectory,
+    folder,
+    messageFolder: messageFolderIn(folder),
+    hookCommand: options.hooks ? (event) => shellQuote(...selfCommand(), 'hook', provider.id, event) : undefined,
+    env,
+    home: env.HOME || homedir(),
+    isRoot: process.getuid?.() === 0,
+    disk,
+  });
+  const terminal = TerminalStore.create(venue.root, {
+    id,
+    name: seat.name,
+    session: venue.session,
+    provider: provider.id,
+    profile: profile.name,
+    model: model ?? null,
+    consent,
+    allowedTools: consent === 'yolo' ? ['*'] : profile.allowedTools,
+    workingDirectory,
+    launchFolder: folder,
+    agentHome: plan.agentHome,
+    conversation: plan.namesConversation ? conversation : null,
+    tmux: venue.server,
+    launcher: thisProcess(),
+    launchedAt: venue.launchedAt,
+    position: seat.position,
+  });
+  made.push(terminal);
+  const identity = { [MARKER]: id, CAO_STATE_DIR: venue.root, CAO_SESSION_NAME: venue.session };
+  const command = [...seat.command, ...plan.args, ...options.agentArgs];
+  writeLaunchFiles(folder, plan, startScript(command, { ...env, ...plan.env, ...identity }, workingDirectory));
+  return terminal;
+}
+
+/** Waits for all; the first failure cancels the other waits, and is thrown once they have let go. */
+async function awaitAll(terminals: Terminal[], ready: WaitOptions): Promise<void> {
+  const failure = new AbortController();
+  const signal = AbortSignal.any([ready.signal, failure.signal]);
+  await Promise.all(
+    terminals.map((terminal) => awaitStartup(terminal, { ...ready, signal }).catch((error) => failure.abort(error))),
+  );
+  failure.signal.throwIfAborted();
+}
+
+/** Starts one terminal for each agent, and returns when each is ready or asks something. A failure undoes them all. */
+export async function launch(options: LaunchOptions, ready: WaitOptions): Promise<Terminal[]> {
+  const session = sessionName(
+    options.session === undefined ? randomHex(4) : checkName('session name', options.session),
+  );
+  if (options.name !== undefined) checkName('terminal name', options.name);
+  const venue = { root: stateRoot(), server: launchServer(), session, launchedAt: new Date().toISOString() };
+  const joining = options.join && (await hasSession(venue.server, session));
+  const made: Terminal[] = [];
+  try {
+    for (const seat of seats(options, venue, joining)) {
+      const terminal = await prepare(seat, options, venue, made);
+      const { id: owner, name, launchFolder } = terminal.launch;
+      const place = seat.position > 0 || joining ? 'existing' : options.join ? 'either' : 'new';
+      const pane = await openWindow(venue.server, { session, place, name, owner, script: scriptIn(launchFolder) });
+      terminal.journal.append({ type: 'started', pane });
+    }
+    await awaitAll(made, ready);
+    for (const terminal of made) removeScript(terminal.launch.launchFolder);
+    return made;
+  } catch (error) {
+    await Promise.allSettled(made.map((terminal) => shutDown(terminal).finally(() => terminal.erase())));
+    throw error;
+  }
+}

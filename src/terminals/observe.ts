@@ -1,0 +1,93 @@
+import { differs, move, refuses } from '../status/latch.ts';
+import { type Reading, readScreen } from '../status/screen.ts';
+import type { Sighting } from '../status/types.ts';
+import { sleep } from '../system/poll.ts';
+import { isAlive } from '../system/processes.ts';
+import { type Capture, capturePanes } from '../tmux/capture.ts';
+import { addressOf, conversationOf, placeOf, providerOf, type Terminal } from './terminal.ts';
+
+const CONFIRM_AFTER_MS = 40;
+
+export interface Look {
+  reading: Reading;
+  /** Undefined when the pane is gone. */
+  capture: Capture | undefined;
+}
+
+const BLANK = {
+  dialog: null,
+  draft: false,
+  mark: '',
+  typed: undefined,
+  last: '',
+  activity: undefined,
+  rule: undefined,
+};
+const EXITED: Reading = { ...BLANK, status: 'error', reason: 'exited' };
+const NOT_YET_OPEN: Reading = { ...BLANK, status: 'unknown', reason: 'starting' };
+
+export const hasExited = ({ reading }: Look): boolean => reading === EXITED;
+
+export function sightingOf({ status, reason, dialog, draft, mark }: Reading): Sighting {
+  return { status, reason, dialog: dialog && { text: dialog.text, choices: dialog.choices }, draft, mark };
+}
+
+function read(terminal: Terminal, capture: Capture | undefined): Reading {
+  const { pane, shutDown } = terminal.journal.state;
+  if (!pane) return !shutDown && isAlive(terminal.launch.launcher) ? NOT_YET_OPEN : EXITED;
+  if (!capture || capture.dead) return EXITED;
+  const provider = providerOf(terminal);
+  const { activity, conversation } = provider.selfReport?.(placeOf(terminal), pane.pid) ?? {};
+  if (conversation && terminal.journal.state.booted && conversation !== conversationOf(terminal)) {
+    terminal.journal.append({ type: 'conversation', id: conversation });
+  }
+  const reading = readScreen({ ...capture, activity }, provider.screen);
+  // Only the pane can tell that the agent has exited; a screen that says so is on its way there.
+  return reading.reason === 'exited' ? { ...reading, status: 'unknown', reason: 'unrecognised' } : reading;
+}
+
+async function lookAt(terminals: Terminal[], earlier?: Map<Terminal, Look>): Promise<Map<Terminal, Look>> {
+  const running = terminals.filter(({ journal }) => !journal.refresh().shutDown);
+  const offsets = terminals.map(({ journal }) => journal.offset);
+  const captures = await capturePanes(running.flatMap((terminal) => addressOf(terminal) ?? []));
+  const looks = new Map<Terminal, Look>();
+  for (const [index, terminal] of terminals.entries()) {
+    const capture = captures.get(terminal.launch.id);
+    const reading = read(terminal, capture);
+    const sighting = sightingOf(reading);
+    const confirmed = reading === EXITED || earlier?.get(terminal)?.reading.status === reading.status;
+    const { latch } = terminal.journal.state;
+    if (differs(latch, move(latch, sighting, confirmed))) {
+      terminal.journal.append({ type: 'seen', sighting, since: offsets[index] ?? 0, confirmed });
+    }
+    looks.set(terminal, { reading, capture });
+  }
+  return looks;
+}
+
+/** Captures these terminals and brings their latches up to date, with a second capture of any that one refuses. */
+export async function observeAll(terminals: Terminal[]): Promise<Map<Terminal, Look>> {
+  const looks = await lookAt(terminals);
+  const doubted = [...looks].filter(
+    ([{ journal }, { reading }]) => refuses(journal.state.latch, reading) && !journal.state.shutDown,
+  );
+  if (doubted.length === 0) return looks;
+  await sleep(CONFIRM_AFTER_MS);
+  return new Map([
+    ...looks,
+    ...(await lookAt(
+      doubted.map(([terminal]) => terminal),
+      looks,
+    )),
+  ]);
+}
+
+export const observe = async (terminal: Terminal): Promise<Look> =>
+  (await observeAll([terminal])).get(terminal) ?? { reading: EXITED, capture: undefined };
+
+/** The pane with its scrollback, or what was saved of it at shutdown. */
+export async function screenOf(terminal: Terminal, history: boolean): Promise<string | undefined> {
+  const address = terminal.journal.state.shutDown ? undefined : addressOf(terminal);
+  const captures = await capturePanes(address ? [address] : [], history);
+  return captures.get(terminal.launch.id)?.screen ?? terminal.lastScreen();
+}

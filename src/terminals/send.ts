@@ -1,0 +1,39 @@
+import { CaoError } from '../errors.ts';
+import type { Turn } from '../status/state.ts';
+import { MAX_TEXT_BYTES, tooLarge } from '../system/read-text.ts';
+import { summonCourier } from './summon.ts';
+import { current, type Terminal } from './terminal.ts';
+
+export function checkMessage(message: string): void {
+  if (!/[^\s\p{Default_Ignorable_Code_Point}]/u.test(message)) {
+    throw new CaoError(
+      'usage',
+      'The message is empty. Give it as an argument, with --file, or on standard input with "-".',
+    );
+  }
+  if (Buffer.byteLength(message) > MAX_TEXT_BYTES) throw tooLarge('message');
+}
+
+export function requireRunning({ launch, journal }: Terminal): void {
+  if (journal.state.latch.reason !== 'exited') return;
+  const what = journal.state.shutDown ? 'was shut down' : 'has an agent that exited';
+  throw new CaoError('agent_exited', `Terminal ${launch.id} ${what}. Start a new one with \`cao launch\`.`);
+}
+
+/** Puts a message in the terminal's inbox. */
+export function enqueue(terminal: Terminal, message: string, raw = false): Turn {
+  checkMessage(message);
+  const body = terminal.writeBody(message);
+  terminal.journal.append({ type: 'queued', body, raw });
+  summonCourier(terminal);
+  const turn = terminal.journal.findTurn((candidate) => candidate.body === body);
+  if (!turn)
+    throw new CaoError('state', `The message could not be recorded in ${terminal.root}. Check that the disk has room.`);
+  return turn;
+}
+
+/** Takes back a message that has not been typed. The result tells whether that came in time. */
+export function withdraw(terminal: Terminal, turn: Turn): Turn {
+  terminal.journal.append({ type: 'withdrawn', turn: turn.number });
+  return current(terminal, turn);
+}

@@ -1,0 +1,60 @@
+import { rmSync } from 'node:fs';
+import { basename } from 'node:path';
+import { until } from '../system/poll.ts';
+import { carrying, isAlive, listProcesses, type Process, signal, withDescendants } from '../system/processes.ts';
+import { MARKER } from '../system/self.ts';
+import { dropPasteBuffer } from '../tmux/input.ts';
+import { closePane, findPane } from '../tmux/windows.ts';
+import { screenOf } from './observe.ts';
+import { addressOf, type Terminal } from './terminal.ts';
+
+const GRACE_MS = 2000;
+const KILL_ROUNDS = 3;
+
+/** The agent's descendants, and the orphans that carry the terminal's marker. */
+function family({ launch }: Terminal, roots: number[]): Process[] {
+  const processes = listProcesses();
+  const marked = carrying(`${MARKER}=${launch.id}`, processes);
+  return withDescendants([...roots, ...marked], processes).filter(({ pid }) => pid !== process.pid);
+}
+
+async function end(processes: Process[], how: NodeJS.Signals): Promise<Process[]> {
+  for (const target of processes) signal(target, how);
+  await until(() => !processes.some(isAlive), GRACE_MS);
+  return processes.filter(isAlive);
+}
+
+/** Ends the agent and all it started, and returns the ids of any that survive. It can be repeated after a crash. */
+export async function shutDown(terminal: Terminal): Promise<number[]> {
+  const { launch, journal } = terminal;
+  if (!journal.refresh().shutDown) {
+    const screen = await screenOf(terminal, true);
+    if (screen) terminal.saveLastScreen(screen);
+    journal.append({ type: 'shutdown' });
+  }
+  const server = addressOf(terminal)?.server ?? launch.tmux;
+  const pane = await findPane(server, launch.id);
+  // Listed first: closing the pane ends the parents that tie the rest to it.
+  const started = family(terminal, pane?.pid ? [pane.pid] : []);
+  if (pane) {
+    await dropPasteBuffer({ server, pane: pane.id, owner: launch.id });
+    await closePane(server, pane.id);
+  }
+  let left = await end(started, 'SIGTERM');
+  for (let round = 0; round < KILL_ROUNDS; round++) {
+    left = family(
+      terminal,
+      left.map(({ pid }) => pid),
+    );
+    if (left.length === 0) break;
+    left = await end(left, 'SIGKILL');
+  }
+  const { courier } = journal.refresh();
+  if (courier && !(await until(() => !isAlive(courier), GRACE_MS))) signal(courier, 'SIGKILL');
+
+  // The path comes from a file, so its name is checked before a whole tree is removed.
+  if (basename(launch.launchFolder).startsWith(`cao-${launch.id}-`))
+    rmSync(launch.launchFolder, { recursive: true, force: true });
+  terminal.retire();
+  return left.map(({ pid }) => pid);
+}

@@ -1,0 +1,101 @@
+import { CaoError } from '../errors.ts';
+import type { Turn } from '../status/state.ts';
+import { stateRoot } from '../store/root.ts';
+import { TerminalStore } from '../store/terminal-store.ts';
+import { sessionName } from './names.ts';
+import { summonCourier } from './summon.ts';
+import type { Terminal } from './terminal.ts';
+
+const TURN_ID = /^([0-9a-f]{4,8})\.(\d+)$/;
+
+/** Every command that meets a terminal replaces its courier, if that has died. */
+function revived(terminals: Terminal[]): Terminal[] {
+  for (const terminal of terminals) summonCourier(terminal);
+  return terminals;
+}
+
+/** Oldest first. It includes any whose shutdown was killed half-way. */
+export const listedTerminals = (root = stateRoot()): Terminal[] => TerminalStore.list(root, 'live');
+
+export const liveTerminals = (): Terminal[] =>
+  revived(listedTerminals().filter(({ journal }) => !journal.state.shutDown));
+
+function match(target: string, terminals: Terminal[]): { found: Terminal[]; isSession: boolean } {
+  const [session = '', name] = target.split('/');
+  const where = (test: (launch: Terminal['launch']) => boolean): Terminal[] =>
+    terminals.filter(({ launch }) => test(launch));
+  const named = where(
+    (launch) =>
+      launch.name === target ||
+      (launch.session === sessionName(session) && `${session}/${name}` === target && launch.name === name),
+  );
+  if (named.length > 0) return { found: named, isSession: false };
+  const inSession = where((launch) => launch.session === sessionName(target));
+  if (inSession.length > 0) return { found: inSession, isSession: true };
+  return { found: where(({ id }) => target.length >= 4 && id.startsWith(target)), isSession: false };
+}
+
+const notFound = (what: string): CaoError =>
+  new CaoError('not_found', `No ${what} in this repository. Run \`cao status\` to see the terminals.`);
+
+/** One terminal, or all of a session's. */
+export function findTerminals(target: string): [Terminal, ...Terminal[]] {
+  const root = stateRoot();
+  const byId = TerminalStore.open(root, target);
+  const { found, isSession } = byId ? { found: [byId], isSession: false } : match(target, listedTerminals(root));
+  if (found.length > 1 && !isSession) {
+    const matches = found.map(({ launch }) => `${launch.id} (${launch.session}/${launch.name})`).join(', ');
+    throw new CaoError('ambiguous', `${JSON.stringify(target)} matches several terminals. Use one of: ${matches}.`);
+  }
+  const [first, ...rest] =
+    found.length > 0 ? revived(found) : newestOf(match(target, TerminalStore.list(root, 'terminals')));
+  if (!first) throw notFound(`terminal or session is named ${JSON.stringify(target)}`);
+  return [first, ...rest];
+}
+
+/** Names are used again after a shutdown. A session's terminals are those of the newest launch into it. */
+function newestOf({ found, isSession }: ReturnType<typeof match>): Terminal[] {
+  return isSession
+    ? found.filter(({ launch }) => launch.launchedAt === found.at(-1)?.launch.launchedAt)
+    : found.slice(-1);
+}
+
+export const findTerminal = (target: string): Terminal => findTerminals(target)[0];
+
+/** Each terminal once, however many of the targets name it. */
+export const findAll = (targets: string[]): Terminal[] => [
+  ...new Map(targets.flatMap(findTerminals).map((terminal) => [terminal.launch.id, terminal])).values(),
+];
+
+export function findSession(name: string): Terminal[] {
+  const terminals = listedTerminals().filter(({ launch }) => launch.session === sessionName(name));
+  if (terminals.length === 0) throw notFound(`running session is named ${JSON.stringify(name)}`);
+  return terminals;
+}
+
+export interface TurnTarget {
+  terminal: Terminal;
+  /** Undefined for a terminal that has had no message. */
+  turn: Turn | undefined;
+  /** The target was a turn's id, not a terminal. */
+  exact: boolean;
+}
+
+/** The turn with this id, or the newest turn of each terminal that the target names. */
+export function findTurns(target: string): [TurnTarget, ...TurnTarget[]] {
+  const [, id, number] = target.match(TURN_ID) ?? [];
+  const newest = (terminal: Terminal): TurnTarget => ({
+    terminal,
+    turn: terminal.journal.state.turns.at(-1),
+    exact: false,
+  });
+  const [terminal, ...rest] = findTerminals(id ?? target);
+  if (!id) return [newest(terminal), ...rest.map(newest)];
+  const turn = terminal.journal.findTurn((candidate) => candidate.number === Number(number));
+  if (!turn)
+    throw new CaoError(
+      'not_found',
+      `There is no turn ${target}. Run \`cao output ${id} --all\` to see that terminal's turns.`,
+    );
+  return [{ terminal, turn, exact: true }];
+}

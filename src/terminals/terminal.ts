@@ -1,0 +1,32 @@
+import { providerNamed } from '../providers/index.ts';
+import type { AgentPlace, Provider } from '../providers/provider.ts';
+import type { Turn } from '../status/state.ts';
+import type { TerminalStore } from '../store/terminal-store.ts';
+import { disk } from '../system/files.ts';
+import type { PaneAddress } from '../tmux/run.ts';
+
+export type Terminal = TerminalStore;
+
+export const providerOf = ({ launch }: Terminal): Provider => providerNamed(launch.provider);
+
+export const conversationOf = ({ launch, journal }: Terminal): string | null =>
+  journal.state.conversation ?? launch.conversation;
+
+export const turnId = ({ launch }: Terminal, { number }: Turn): string => `${launch.id}.${number}`;
+
+/** Undefined until the launch has opened the window. */
+export function addressOf({ launch, journal }: Terminal): PaneAddress | undefined {
+  const { pane } = journal.state;
+  return pane
+    ? { server: { program: launch.tmux.program, socket: pane.socket }, pane: pane.id, owner: launch.id }
+    : undefined;
+}
+
+export function placeOf(terminal: Terminal): AgentPlace {
+  const { id, agentHome, launchedAt } = terminal.launch;
+  return { terminalId: id, agentHome, launchedAt, conversation: conversationOf(terminal), disk };
+}
+
+/** The turn as it stands now. */
+export const current = ({ journal }: Terminal, turn: Turn): Turn =>
+  journal.findTurn(({ number }) => number === turn.number) ?? turn;

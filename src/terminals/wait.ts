@@ -1,0 +1,83 @@
+import { reportOf } from '../status/report.ts';
+import { isOpen, isTyped, type Turn } from '../status/state.ts';
+import { sleep, stopwatch } from '../system/poll.ts';
+import { observe } from './observe.ts';
+import { withdraw } from './send.ts';
+import { summonCourier } from './summon.ts';
+import { current, type Terminal } from './terminal.ts';
+
+const CHECK_EVERY_MS = 250;
+const COURIER_START_MS = 1000;
+// A dialog that a hook is about to answer shows for a moment.
+const DIALOG_STAYS_MS = 150;
+export const HELD_LIMIT_MS = 30_000;
+
+/** Why a wait ended while its turn was still open. */
+export type Stop = 'question' | 'draft' | 'unrecognised' | 'timeout' | 'cancelled';
+
+export interface Waited {
+  terminal: Terminal;
+  turn: Turn;
+  stop?: Stop;
+}
+
+export interface WaitOptions {
+  /** 0 is no limit. */
+  timeoutMs: number;
+  signal: AbortSignal;
+}
+
+/** Whether a dialog is open now and stays so. The journal alone may be out of date: a person can answer in the pane. */
+export async function isAsking(terminal: Terminal): Promise<boolean> {
+  if (!(await observe(terminal)).reading.dialog) return false;
+  await sleep(DIALOG_STAYS_MS);
+  return (await observe(terminal)).reading.dialog !== null && reportOf(terminal.journal.state).question !== null;
+}
+
+function holdUp({ journal }: Terminal): Stop | undefined {
+  const { status, reason } = reportOf(journal.state);
+  if (journal.state.turns.some(isTyped)) return undefined;
+  return reason === 'draft' ? 'draft' : status === 'unknown' ? 'unrecognised' : undefined;
+}
+
+async function whyStop(
+  terminal: Terminal,
+  turn: Turn,
+  { timeoutMs, signal }: WaitOptions,
+  heldLimitMs: number,
+): Promise<Stop | undefined> {
+  const elapsed = stopwatch();
+  let sinceCheck = stopwatch();
+  let held = stopwatch();
+  while (isOpen(current(terminal, turn))) {
+    if (signal.aborted) return 'cancelled';
+    if (reportOf(terminal.journal.state).question && (await isAsking(terminal))) return 'question';
+    if (timeoutMs > 0 && elapsed() >= timeoutMs) return 'timeout';
+    const holder = holdUp(terminal);
+    if (!holder) held = stopwatch();
+    else if (held() >= heldLimitMs) return holder;
+    if (sinceCheck() >= COURIER_START_MS && summonCourier(terminal)) sinceCheck = stopwatch();
+    if (isOpen(current(terminal, turn))) {
+      await terminal.journal.changed(timeoutMs > 0 ? Math.min(CHECK_EVERY_MS, timeoutMs - elapsed()) : CHECK_EVERY_MS);
+    }
+  }
+  return undefined;
+}
+
+const result = (terminal: Terminal, turn: Turn, stop: Stop | undefined): Waited => ({
+  terminal,
+  turn,
+  stop: turn.phase === 'ended' ? undefined : stop,
+});
+
+/** Waits until the turn has ended or needs an answer. It changes nothing. */
+export async function awaitTurn(terminal: Terminal, turn: Turn, options: WaitOptions): Promise<Waited> {
+  const stop = await whyStop(terminal, turn, options, Number.POSITIVE_INFINITY);
+  return result(terminal, current(terminal, turn), stop);
+}
+
+/** As a sender waits: giving up withdraws a message that was not yet typed, so that a retry cannot double it. */
+export async function awaitOwnTurn(terminal: Terminal, turn: Turn, options: WaitOptions): Promise<Waited> {
+  const stop = await whyStop(terminal, turn, options, HELD_LIMIT_MS);
+  return result(terminal, stop ? withdraw(terminal, turn) : current(terminal, turn), stop);
+}

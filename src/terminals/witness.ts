@@ -1,0 +1,120 @@
+import { boxHolds } from '../status/box.ts';
+import { matches } from '../status/rules.ts';
+import type { Reading } from '../status/screen.ts';
+import type { HookEntry, Turn } from '../status/state.ts';
+import { flatten } from '../status/text.ts';
+import { type Sent, type Trace, traceTurn } from '../status/trace.ts';
+import type { AgentEvent } from '../status/types.ts';
+import type { Evidence } from '../status/verdict.ts';
+import { backOff, stopwatch } from '../system/poll.ts';
+import { withText } from './hook-text.ts';
+import type { Input } from './input.ts';
+import { hasExited, observe } from './observe.ts';
+import { conversationOf, current, providerOf, type Terminal } from './terminal.ts';
+import { TranscriptTail } from './transcript.ts';
+
+export const sentAs = (turn: Turn, input: Input): Sent => ({
+  text: input.command ? undefined : input.paste,
+  at: turn.startedAt ?? '',
+});
+
+/** Gathers the evidence about one typed turn, from the screen, the hooks and the transcript. */
+export class Witness {
+  readonly terminal: Terminal;
+  readonly input: Input;
+  /** What the box showed for this message, once it did. */
+  shownAs: string | undefined;
+  readonly #turn: Turn;
+  readonly #tail: TranscriptTail;
+  readonly #saw = { busy: false, background: false, movement: false, boxEmptied: false };
+  #hooks: { of: HookEntry[]; trace: Trace } = { of: [], trace: {} };
+  #transcript: { of: AgentEvent[]; trace: Trace } = { of: [], trace: {} };
+  #scene = '';
+  #quiet = stopwatch();
+  #sinceNews = stopwatch();
+
+  constructor(terminal: Terminal, turn: Turn, input: Input) {
+    this.terminal = terminal;
+    this.input = input;
+    this.#turn = turn;
+    this.#tail = new TranscriptTail(terminal, turn.delivery?.transcript);
+  }
+
+  get turn(): Turn {
+    return current(this.terminal, this.#turn);
+  }
+
+  /** Whether the box holds this message and nothing else. */
+  holdsMessage({ typed }: Reading): boolean {
+    const { screen } = providerOf(this.terminal);
+    // Any long paste is drawn as a stand-in, so once this message's is known, another one is a person's.
+    if (this.shownAs !== undefined && matches(screen.box.collapsed, flatten(typed ?? '')))
+      return typed === this.shownAs;
+    return boxHolds(typed, [...(this.input.before ?? []), this.input.paste].join(''), screen);
+  }
+
+  /** Undefined once the agent has exited. */
+  async look(): Promise<Evidence | undefined> {
+    // Hooks are read before the capture and the transcript after it: an end that a hook reports is then checked
+    // against a later screen, and a calm screen against all that the agent wrote before drawing it.
+    const hooks = this.#readHooks();
+    const look = await observe(this.terminal);
+    if (hasExited(look)) return undefined;
+    const { reading } = look;
+    const transcript = this.#readTranscript();
+    const scene = `${reading.status} ${reading.mark}`;
+    if (scene !== this.#scene) [this.#scene, this.#quiet] = [scene, stopwatch()];
+
+    const saw = this.#saw;
+    saw.busy ||= reading.status === 'processing';
+    saw.background ||= reading.rule?.kind === 'background';
+    saw.movement ||= reading.mark !== this.#turn.delivery?.mark;
+    saw.boxEmptied ||= this.shownAs !== undefined && reading.typed === '';
+    const { interruptWanted = false } = this.turn;
+    const restored = this.holdsMessage(reading);
+    return {
+      reading,
+      hooks,
+      transcript,
+      quietMs: this.#quiet(),
+      saw,
+      restored,
+      interruptWanted,
+      command: this.input.command,
+    };
+  }
+
+  /** Waits for the next look: not at all if a hook or a command writes, and longer while nothing does. */
+  async pause(): Promise<void> {
+    const { journal } = this.terminal;
+    if (journal.state.hooks.length > this.#hooks.of.length) return;
+    const before = journal.offset;
+    await journal.changed(backOff(this.#sinceNews()));
+    if (journal.offset !== before) this.#sinceNews = stopwatch();
+  }
+
+  #readHooks(): Trace {
+    const { terminal } = this;
+    const entries = terminal.journal.refresh().hooks;
+    if (entries.length === this.#hooks.of.length) return this.#hooks.trace;
+    const events = entries.map(({ event, body }) => (body ? withText(event, terminal.readBody(body)) : event));
+    const trace = traceTurn(events, sentAs(this.#turn, this.input), false);
+    const { conversation: id, transcript } = trace.prompt ?? {};
+    // The hook that quotes this message is proof of the conversation, also after the agent has begun a new one.
+    if (id && id !== conversationOf(terminal)) terminal.journal.append({ type: 'conversation', id, transcript });
+    this.#hooks = { of: entries, trace };
+    this.#sinceNews = stopwatch();
+    return trace;
+  }
+
+  #readTranscript(): Trace {
+    const found = this.#transcript.trace.prompt !== undefined;
+    if (!found && !this.#hooks.trace.prompt?.transcript) this.#tail.search();
+    const events = this.#tail.read(found ? null : this.terminal.journal.state.transcript);
+    if (events !== this.#transcript.of) {
+      this.#transcript = { of: events, trace: traceTurn(events, sentAs(this.#turn, this.input), true) };
+      this.#sinceNews = stopwatch();
+    }
+    return this.#transcript.trace;
+  }
+}

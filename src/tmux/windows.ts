@@ -1,0 +1,101 @@
+import { CaoError } from '../errors.ts';
+import type { Pane } from '../status/records.ts';
+import {
+  argumentsFor,
+  type Command,
+  failure,
+  OWNER_OPTION,
+  type PaneAddress,
+  type Server,
+  serverIsGone,
+  tmux,
+  tryTmux,
+} from './run.ts';
+
+// Large enough that agents do not wrap their chrome before anyone attaches.
+const SIZE = ['-x', '200', '-y', '50'];
+// Nothing of the tmux server's environment reaches the agent but what describes the pane.
+const CLEAN_START = 'exec /usr/bin/env -i TERM="$TERM" TMUX="$TMUX" TMUX_PANE="$TMUX_PANE" /bin/sh "$0"';
+const ATTEMPTS = 5;
+
+export interface WindowRequest {
+  session: string;
+  /** Whether the session must be new, must exist, or may have been made a moment ago by another launch. */
+  place: 'new' | 'existing' | 'either';
+  name: string;
+  owner: string;
+  /** A shell script that ends by becoming the agent. */
+  script: string;
+}
+
+function commandsToOpen({ session, place, name, owner, script }: WindowRequest): Command[] {
+  // Until its id is known, the window is addressed by a name that nothing else has.
+  const target = ['-t', `=${session}:=cao-${owner}`];
+  const window = ['-d', '-P', '-F', '#{pane_id} #{pane_pid} #{socket_path}', '-n', `cao-${owner}`];
+  const program = ['/bin/sh', '-c', CLEAN_START, script];
+  const open =
+    place !== 'existing'
+      ? [
+          ['new-session', '-s', session, ...SIZE, ...window, ...program],
+          ['set-option', '-t', `=${session}:`, 'destroy-unattached', 'off'],
+        ]
+      : [['new-window', '-t', `=${session}:`, ...window, ...program]];
+  return [
+    ...open,
+    ['set-option', '-p', ...target, OWNER_OPTION, owner],
+    ['set-option', '-p', ...target, 'remain-on-exit', 'on'],
+    ['set-option', '-w', ...target, 'synchronize-panes', 'off'],
+    ['rename-window', ...target, name],
+  ];
+}
+
+export async function openWindow(server: Server, request: WindowRequest): Promise<Pane> {
+  for (let attempt = 1; ; attempt++) {
+    const result = await tryTmux(server, commandsToOpen(request));
+    const [, id, pid, socket] = result.stdout.match(/^(%\d+) (\d+) (.+)$/m) ?? [];
+    if (result.ok && id && socket) return { id, pid: Number(pid), socket };
+    if (result.stderr.includes('duplicate session')) {
+      if (request.place === 'either') return openWindow(server, { ...request, place: 'existing' });
+      throw new CaoError(
+        'usage',
+        `The session ${request.session} exists. Choose another name, or add to it with --join.`,
+      );
+    }
+    // A server whose last session has just closed takes the connection with it; the next call starts a new one.
+    if (!serverIsGone(result) || attempt === ATTEMPTS) throw failure(result);
+  }
+}
+
+export const hasSession = async (server: Server, session: string): Promise<boolean> =>
+  (await tryTmux(server, [['has-session', '-t', `=${session}`]])).ok;
+
+/** Found by owner, so it works even if the launch was killed before it recorded the pane. */
+export async function findPane(server: Server, owner: string): Promise<{ id: string; pid?: number } | undefined> {
+  const listing = await tmux(server, [
+    ['list-panes', '-a', '-F', `#{${OWNER_OPTION}} #{pane_id} #{pane_pid} #{pane_dead}`],
+  ]);
+  const rows = listing.split('\n').map((line) => line.split(' '));
+  const [, id, pid, dead] = rows.find(([candidate]) => candidate === owner) ?? [];
+  // The process id of a dead pane may by now be someone else's.
+  return id ? { id, pid: dead === '1' ? undefined : Number(pid) } : undefined;
+}
+
+export async function closePane(server: Server, pane: string): Promise<void> {
+  await tmux(server, [['kill-pane', '-t', pane]]);
+}
+
+/** Hands the user's terminal to tmux, and returns when they detach. */
+export async function attachTo({ server, pane }: PaneAddress): Promise<void> {
+  const { execa } = await import('execa');
+  const inside = process.env.TMUX?.split(',')[0] === server.socket;
+  const commands = [
+    ['select-window', '-t', pane],
+    [inside ? 'switch-client' : 'attach-session', '-t', pane],
+  ];
+  const result = await execa(server.program, argumentsFor(server, commands), {
+    stdio: ['inherit', 'inherit', 'pipe'],
+    env: inside ? {} : { TMUX: undefined },
+    reject: false,
+  });
+  if (result.failed && result.stderr) throw failure({ ok: false, stdout: '', stderr: result.stderr });
+}
