@@ -51,7 +51,8 @@ function plainRows(lines: string[], cursor: string): Row[] {
 
 export function readDialog(lines: string[], rules: ScreenRules): OpenDialog {
   const numbered = numberedRows(lines, rules.dialog.cursor);
-  const rows = numbered.some((row) => row.selected) ? numbered : plainRows(lines, rules.dialog.cursor);
+  const plain = numbered.some((row) => row.selected) ? [] : plainRows(lines, rules.dialog.cursor);
+  const rows = plain.length > 0 ? plain : numbered;
   const text = lines.slice(0, rows[0]?.line).map(flatten).filter(Boolean).join('\n');
   return {
     text: text.length > MAX_TEXT ? `${text.slice(0, MAX_TEXT / 2)}\n…\n${text.slice(-MAX_TEXT / 2)}` : text,

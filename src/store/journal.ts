@@ -10,6 +10,8 @@ const SNAPSHOT_EVERY_BYTES = 8192;
 /** Raise it whenever TerminalState changes shape. An older snapshot is then passed over, and the journal replayed. */
 const SNAPSHOT_SHAPE = 1;
 const UNWATCHED_POLL_MS = 25;
+// A watcher drops a change that comes right after another, so each wake-up is followed by one more look.
+const SECOND_LOOK_MS = 3;
 
 /** A terminal's append-only log, and the state that it folds to. Any number of processes may share it. */
 export class Journal {
@@ -23,6 +25,7 @@ export class Journal {
   #snapshotOffset = 0;
   #watcher: FSWatcher | null | undefined;
   #wake: (() => void) | undefined;
+  #justWoken = false;
 
   constructor(folder: string, { fromStart = false } = {}) {
     this.#folder = folder;
@@ -78,22 +81,26 @@ export class Journal {
     this.#watch();
     const seen = this.offset;
     this.refresh();
-    if (this.offset === seen) {
-      await new Promise<void>((resolve) => {
-        const timer = setTimeout(resolve, this.#watcher ? limitMs : Math.min(limitMs, UNWATCHED_POLL_MS));
-        this.#wake = () => {
-          clearTimeout(timer);
-          resolve();
-        };
-      });
-    }
+    if (this.offset !== seen) return this.state;
+    const longestMs = this.#justWoken ? SECOND_LOOK_MS : this.#watcher ? limitMs : UNWATCHED_POLL_MS;
+    this.#justWoken = false;
+    await new Promise<void>((resolve) => {
+      const timer = setTimeout(resolve, Math.min(limitMs, longestMs));
+      this.#wake = () => {
+        clearTimeout(timer);
+        resolve();
+      };
+    });
     return this.refresh();
   }
 
   #watch(): void {
     if (this.#watcher !== undefined) return;
     try {
-      this.#watcher = watch(this.#path, { persistent: false }, () => this.#wake?.());
+      this.#watcher = watch(this.#path, { persistent: false }, () => {
+        this.#justWoken = true;
+        this.#wake?.();
+      });
       this.#watcher.on('error', () => {
         this.#watcher = null;
       });

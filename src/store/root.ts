@@ -1,5 +1,5 @@
-import { existsSync, mkdirSync } from 'node:fs';
-import { homedir } from 'node:os';
+import { accessSync, constants, existsSync, mkdirSync, realpathSync } from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { CaoError } from '../errors.ts';
 import { gitCommonDir } from '../git/common-dir.ts';
@@ -7,10 +7,12 @@ import { disk, PRIVATE_FOLDER, replaceFile } from '../system/files.ts';
 
 const FORMAT = '1';
 
+const userState = (): string => resolve(process.env.XDG_STATE_HOME || join(homedir(), '.local', 'state'));
+
 function locate(): string {
-  const { CAO_STATE_DIR, XDG_STATE_HOME } = process.env;
+  const { CAO_STATE_DIR } = process.env;
   if (CAO_STATE_DIR) return resolve(CAO_STATE_DIR);
-  return join(gitCommonDir(process.cwd()) ?? (XDG_STATE_HOME || join(homedir(), '.local', 'state')), 'cao');
+  return join(gitCommonDir(process.cwd()) ?? userState(), 'cao');
 }
 
 /** The state folder for the current directory. It need not exist yet. */
@@ -22,6 +24,21 @@ export function stateRoot(): string {
     throw new CaoError('state', message);
   }
   return root;
+}
+
+/**
+ * Where launch files go. They can hold keys, so it is outside the git dir, which CI uploads and caches. The temporary
+ * folder is the last resort: it is swept while agents run, and some refuse to put their helpers in it.
+ */
+export function launchRoot(): string {
+  const folder = join(userState(), 'cao-launches');
+  try {
+    mkdirSync(folder, PRIVATE_FOLDER);
+    accessSync(folder, constants.W_OK);
+    return realpathSync(folder);
+  } catch {
+    return realpathSync(tmpdir());
+  }
 }
 
 export function createRoot(root: string): void {

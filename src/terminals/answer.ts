@@ -33,7 +33,8 @@ async function select(terminal: Terminal, dialog: OpenDialog, index: number): Pr
   for (let now = await reread(terminal, dialog); now?.selected !== index; now = await reread(terminal, dialog)) {
     if (!now || elapsed() > SELECT_LIMIT_MS) throw stillOpen(terminal);
     const { selected } = now;
-    await press(terminal, [selected < index ? 'Down' : 'Up']);
+    // With no cursor drawn, the dialog is not taking keys yet.
+    if (selected >= 0) await press(terminal, [selected < index ? 'Down' : 'Up']);
     await until(async () => (await reread(terminal, dialog))?.selected !== selected, MOVE_AGAIN_MS + elapsed() / 2);
   }
 }

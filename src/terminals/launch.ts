@@ -1,9 +1,9 @@
-import { homedir, tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
 import { CaoError } from '../errors.ts';
 import type { Profile } from '../profiles/profile.ts';
 import type { Consent, Environment, Provider } from '../providers/provider.ts';
-import { stateRoot } from '../store/root.ts';
+import { launchRoot, stateRoot } from '../store/root.ts';
 import { randomHex, TerminalStore } from '../store/terminal-store.ts';
 import { disk, findProgram } from '../system/files.ts';
 import { thisProcess } from '../system/processes.ts';
@@ -81,7 +81,7 @@ async function prepare(seat: Seat, options: LaunchOptions, venue: Venue, made: T
   const { provider, profile } = seat;
   const { consent, workingDirectory } = options;
   const id = randomHex(4);
-  const folder = resolve(join(tmpdir(), `cao-${id}-${randomHex(6)}`));
+  const folder = join(launchRoot(), `cao-${id}-${randomHex(6)}`);
   const env = { ...process.env, ...options.env };
   const model = options.model ?? profile.model;
   const conversation = crypto.randomUUID();

@@ -1,6 +1,6 @@
 import { reportOf } from '../status/report.ts';
 import { isOpen, isTyped, type Turn } from '../status/state.ts';
-import { sleep, stopwatch } from '../system/poll.ts';
+import { sleep, stopwatch, until } from '../system/poll.ts';
 import { observe } from './observe.ts';
 import { withdraw } from './send.ts';
 import { summonCourier } from './summon.ts';
@@ -10,6 +10,8 @@ const CHECK_EVERY_MS = 250;
 const COURIER_START_MS = 1000;
 // A dialog that a hook is about to answer shows for a moment.
 const DIALOG_STAYS_MS = 150;
+// Some dialogs draw their cursor, which tells the choices from the text, only when they start to take keys.
+const CURSOR_LIMIT_MS = 1500;
 export const HELD_LIMIT_MS = 30_000;
 
 /** Why a wait ended while its turn was still open. */
@@ -31,6 +33,7 @@ export interface WaitOptions {
 export async function isAsking(terminal: Terminal): Promise<boolean> {
   if (!(await observe(terminal)).reading.dialog) return false;
   await sleep(DIALOG_STAYS_MS);
+  await until(async () => (await observe(terminal)).reading.dialog?.selected !== -1, CURSOR_LIMIT_MS);
   return (await observe(terminal)).reading.dialog !== null && reportOf(terminal.journal.state).question !== null;
 }
 

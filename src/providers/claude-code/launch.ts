@@ -78,10 +78,14 @@ export function launch(given: LaunchRequest): LaunchPlan {
   const account = config?.hasCompletedOnboarding ? unknownKey(request, config) : firstRun(request, agentHome);
   const tools = permissions(request);
   const reports = hookCommand ? Object.fromEntries(HOOKS.map((event) => [event, hook(hookCommand(event))])) : {};
-  const settings = { ...account.settings, ...tools.settings, hooks: { ...reports, ...tools.hooks } };
+  const settings = {
+    ...account.settings,
+    ...tools.settings,
+    permissions: { allow: [`Read(/${request.messageFolder}/**)`] },
+    hooks: { ...reports, ...tools.hooks },
+  };
   return {
     args: [
-      ...['--add-dir', request.messageFolder],
       ...(tools.args ?? []),
       ...(request.consent === 'yolo' ? [] : ['--strict-mcp-config']),
       ...(model ? [`--model=${model}`] : []),

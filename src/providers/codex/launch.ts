@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { parse } from 'smol-toml';
 import { CaoError, messageOf } from '../../errors.ts';
 import { type Loose, objectOf, stringOf } from '../../system/json.ts';
-import { KEEP_COLOUR, runsUnasked } from '../common.ts';
+import { KEEP_COLOUR, linksTo, runsUnasked } from '../common.ts';
 import type { LaunchPlan, LaunchRequest } from '../provider.ts';
 import { signature } from './events.ts';
 
@@ -31,6 +31,8 @@ function userConfig({ disk }: LaunchRequest, agentHome: string): Loose {
   }
 }
 
+const usesKeyring = (config: Loose): boolean => (config.cli_auth_credentials_store ?? 'file') !== 'file';
+
 /** Each hook comes with the hash that trusts it, for this launch alone. */
 function hooks({ hookCommand }: LaunchRequest): Loose {
   if (!hookCommand) return {};
@@ -53,8 +55,7 @@ function hooks({ hookCommand }: LaunchRequest): Loose {
 /** Its own sign-in screens show a key from the environment and save it. A provider of cao's own only names it. */
 function keyOnly({ env, disk }: LaunchRequest, config: Loose, agentHome: string): Loose {
   const variable = ['CODEX_API_KEY', 'OPENAI_API_KEY'].find((name) => env[name]);
-  const signedIn =
-    disk.exists(join(agentHome, 'auth.json')) || (config.cli_auth_credentials_store ?? 'file') !== 'file';
+  const signedIn = disk.exists(join(agentHome, 'auth.json')) || usesKeyring(config);
   if (!variable || signedIn || (config.model_provider ?? 'openai') !== 'openai') return {};
   const base_url = stringOf(config.openai_base_url) ?? (env.OPENAI_BASE_URL || 'https://api.openai.com/v1');
   return {
@@ -83,8 +84,29 @@ function instructions({ prompt, terminalId }: LaunchRequest, config: Loose): str
   throw new CaoError('usage', 'Codex takes a profile of at most 120 KB. Shorten it, or move part of it to AGENTS.md.');
 }
 
+/** Its first run adds a note to config.toml, whatever the flags say. So that run gets a home with a copy. */
+function firstRun({ env, folder, disk }: LaunchRequest, config: Loose, agentHome: string): Partial<LaunchPlan> {
+  // A sign-in in the system's keyring is tied to the home's path.
+  if (objectOf(config.tui).screen_reader_detection_done || usesKeyring(config)) {
+    return { env: { ...KEEP_COLOUR, ...(env.CAO_CODEX_HOME && { CODEX_HOME: agentHome }) } };
+  }
+  const entries = ['sessions', ...disk.list(agentHome)].filter((name) => !name.includes('.sqlite'));
+  return {
+    env: {
+      ...KEEP_COLOUR,
+      CODEX_HOME: join(folder, 'home'),
+      CAO_CODEX_HOME: agentHome,
+      CODEX_SQLITE_HOME: env.CODEX_SQLITE_HOME ?? agentHome,
+    },
+    files: { 'home/config.toml': disk.read(join(agentHome, 'config.toml')) ?? '' },
+    links: linksTo(agentHome, 'home', entries, ['config.toml']),
+    folders: [join(agentHome, 'sessions')],
+  };
+}
+
 export function launch(request: LaunchRequest): LaunchPlan {
-  const agentHome = request.env.CODEX_HOME || join(request.home, '.codex');
+  // Inside another cao terminal, CODEX_HOME may be that terminal's overlay.
+  const agentHome = request.env.CAO_CODEX_HOME || request.env.CODEX_HOME || join(request.home, '.codex');
   const config = userConfig(request, agentHome);
   const overrides = {
     ...keyOnly(request, config, agentHome),
@@ -92,8 +114,7 @@ export function launch(request: LaunchRequest): LaunchPlan {
     ...hooks(request),
     ...withoutMcpServers(request, config),
     developer_instructions: instructions(request, config),
-    // Left on, these two write to the user's config.toml at start-up.
-    'tui.screen_reader_detection_done': true,
+    // Left on, it counts the tips that it has shown in the user's config.toml.
     'tui.show_tooltips': false,
     // The snapshot is a file that holds the whole environment, keys included.
     'features.shell_snapshot': false,
@@ -107,7 +128,7 @@ export function launch(request: LaunchRequest): LaunchPlan {
       ...(request.model ? [`--model=${request.model}`] : []),
       ...Object.entries(overrides).flatMap(([key, value]) => ['-c', `${key}=${toml(value)}`]),
     ],
-    env: KEEP_COLOUR,
+    ...firstRun(request, config, agentHome),
     agentHome,
     namesConversation: false,
   };

@@ -6,11 +6,11 @@ import { KEEP_COLOUR, linksTo, runsUnasked } from '../common.ts';
 import type { LaunchPlan, LaunchRequest } from '../provider.ts';
 import { HOOKS } from './events.ts';
 
+const TRUST = 'trustedFolders.json';
 // With either of these set it runs headless, and draws no screen.
 const INTERACTIVE = { CI: undefined, GITHUB_ACTIONS: undefined };
 
-function userSettings({ disk }: LaunchRequest, agentHome: string): Loose {
-  const path = join(agentHome, 'settings.json');
+function readSettings({ disk }: LaunchRequest, path: string): Loose {
   const text = stripJsonComments(disk.read(path) ?? '', { trailingCommas: true }).trim();
   const settings = text ? parseObject(text) : {};
   if (!settings) throw new CaoError('usage', `${path} is not valid JSON. Mend it and launch again.`);
@@ -53,7 +53,12 @@ export function launch(request: LaunchRequest): LaunchPlan {
   // Inside another cao terminal, GEMINI_CLI_HOME is that terminal's overlay.
   const home = env.CAO_GEMINI_CLI_HOME || env.GEMINI_CLI_HOME || request.home;
   const agentHome = join(home, '.gemini');
-  const settings = overlaySettings(request, userSettings(request, agentHome));
+  const settings = overlaySettings(request, readSettings(request, join(agentHome, 'settings.json')));
+  // Trusting the message folder spares a dialog about it. In a copy, so that nothing is saved.
+  const trusted = {
+    ...readSettings(request, env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || join(agentHome, TRUST)),
+    [request.messageFolder]: 'TRUST_FOLDER',
+  };
   const instructions = [objectOf(settings.context).fileName ?? []].flat().map(String)[0] ?? 'GEMINI.md';
   return {
     args: [
@@ -64,9 +69,16 @@ export function launch(request: LaunchRequest): LaunchPlan {
       ...(model ? [`--model=${model}`] : []),
       ...['--session-id', request.conversation],
     ],
-    env: { ...KEEP_COLOUR, ...INTERACTIVE, GEMINI_CLI_HOME: join(request.folder, 'home'), CAO_GEMINI_CLI_HOME: home },
+    env: {
+      ...KEEP_COLOUR,
+      ...INTERACTIVE,
+      GEMINI_CLI_HOME: join(request.folder, 'home'),
+      CAO_GEMINI_CLI_HOME: home,
+      GEMINI_CLI_TRUSTED_FOLDERS_PATH: undefined,
+    },
     files: {
       'home/.gemini/settings.json': JSON.stringify(settings),
+      [`home/.gemini/${TRUST}`]: JSON.stringify(trusted),
       [`home/.gemini/${instructions}`]: [disk.read(join(agentHome, instructions)), request.prompt]
         .filter(Boolean)
         .join('\n\n'),
@@ -78,7 +90,7 @@ export function launch(request: LaunchRequest): LaunchPlan {
         ['.agents', '.env'].filter((name) => disk.exists(join(home, name))),
         [],
       ),
-      ...linksTo(agentHome, 'home/.gemini', ['tmp', ...disk.list(agentHome)], ['settings.json', instructions]),
+      ...linksTo(agentHome, 'home/.gemini', ['tmp', ...disk.list(agentHome)], ['settings.json', TRUST, instructions]),
     },
     folders: [join(agentHome, 'tmp')],
     agentHome,
