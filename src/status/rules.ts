@@ -10,7 +10,8 @@ export type Pattern = string;
  * - `box`: the text in the input box, its placeholder included.
  * - `footer`: what is under the input box; with no box, the last lines of the screen.
  * - `hints`: the hint lines between the conversation and the box.
- * - `last`: the newest entry of the conversation, from the line that starts it.
+ * - `last`: the newest entry of the conversation, from the line that starts it. It begins with a blank if that line has
+ *   scrolled away, and is empty if nothing has been drawn above the box yet.
  * - `dialog`: with no box, everything from the top of the lowest dialog down.
  */
 export type Region = 'title' | 'box' | 'footer' | 'hints' | 'last' | 'dialog';

@@ -17,8 +17,8 @@ const unindent = (lines: string[]): string =>
     .join('\n')
     .trim();
 
-function isEchoOf(message: string, echo: string[], rules: ScreenRules): boolean {
-  const shown = (echo[0] ?? '').replace(regex(rules.echo), '');
+export function isEchoOf(message: string, echo: string, rules: ScreenRules): boolean {
+  const shown = echo.replace(regex(rules.echo), '');
   return matches(rules.box.collapsed, shown) || skeleton(message).startsWith(skeleton(shown).slice(0, ECHO_SAMPLE));
 }
 
@@ -31,7 +31,7 @@ function newestExchange(screen: string, rules: ScreenRules): { echo: string[] | 
 /** The newest reply as it is drawn. Given a message, there is none if the screen shows that it answers another. */
 export function replyOnScreen(screen: string, rules: ScreenRules, message?: string): ScreenReply | undefined {
   const { echo, after } = newestExchange(screen, rules);
-  if (echo && message !== undefined && !isEchoOf(message, echo, rules)) return undefined;
+  if (echo && message !== undefined && !isEchoOf(message, echo[0] ?? '', rules)) return undefined;
   const [first, ...rest] = after.findLast(([line]) => matches(rules.reply, line)) ?? [];
   if (first !== undefined) return { text: unindent([first.replace(regex(rules.reply), ''), ...rest]), complete: true };
   const [top = []] = after;
@@ -42,5 +42,5 @@ export function replyOnScreen(screen: string, rules: ScreenRules, message?: stri
 /** What the agent drew under one of its own commands, which is no reply and has no reply marker. */
 export function outputOnScreen(screen: string, rules: ScreenRules, command: string): string {
   const { echo, after } = newestExchange(screen, rules);
-  return echo && isEchoOf(command, echo, rules) ? unindent([...echo.slice(1), ...after.flat()]) : '';
+  return echo && isEchoOf(command, echo[0] ?? '', rules) ? unindent([...echo.slice(1), ...after.flat()]) : '';
 }

@@ -21,6 +21,8 @@ export interface Reading extends Sighting {
   typed: string | undefined;
   /** The newest entry of the conversation. */
   last: string;
+  /** The first line of the newest message of the user's on screen. */
+  echo: string | undefined;
   activity: Activity | undefined;
 }
 
@@ -44,14 +46,16 @@ function overrule(rule: Rule | undefined, activity: Activity | undefined): Rule 
 export function readScreen({ screen, title = '', scrolled = 0, activity }: Frame, rules: ScreenRules): Reading {
   const { conversation, hints, box, footer } = layOut(parseLines(screen), rules);
   const dialog = box ? [] : dialogLines(conversation, rules);
-  const last = entriesOf(conversation, rules).at(-1) ?? [];
+  const entries = entriesOf(conversation, rules);
+  const last = entries.at(-1) ?? [];
+  const isWhole = last.length === 0 ? scrolled === 0 : matches(rules.entry, last[0]);
   const regions: Record<Region, string> = {
     title: flatten(title),
     box: flatten(box?.shown ?? ''),
     footer: flatten(footer.join(' ')),
     hints: flatten(hints.join(' ')),
     // An entry whose start has scrolled away keeps a leading blank, so its text cannot pass for a start.
-    last: (matches(rules.entry, last[0]) ? '' : ' ') + flatten(last.join(' ')),
+    last: (isWhole ? '' : ' ') + flatten(last.join(' ')),
     dialog: flatten(dialog.join(' ')),
   };
   const found = rules.rules.find((candidate) => applies(candidate, regions, box !== undefined));
@@ -65,6 +69,7 @@ export function readScreen({ screen, title = '', scrolled = 0, activity }: Frame
     draft: Boolean(box?.typed),
     typed: box?.typed,
     last: regions.last,
+    echo: entries.findLast(([first]) => matches(rules.echo, first))?.[0],
     mark: digest(`${scrolled} ${conversation.join('').replace(/\s+/g, '')}`),
     activity,
   };

@@ -15,6 +15,10 @@ export interface Evidence {
   saw: { busy: boolean; background: boolean; movement: boolean; boxEmptied: boolean };
   /** The message is back in the input box. */
   restored: boolean;
+  /** The newest message on screen is another one. */
+  echoesOther: boolean;
+  /** The agent keeps a transcript, so a turn that it has taken should be in it. */
+  keepsRecords: boolean;
   interruptWanted: boolean;
   /** The message was one of the agent's own commands, which may end with no record and no reply. */
   command: boolean;
@@ -27,7 +31,14 @@ export type Verdict =
   | ({ state: 'failed' } & Failure);
 
 /** The weaker the evidence, the longer the screen must stay calm, so that stronger evidence can still arrive. */
-export const QUIET_MS = { recorded: 250, afterBackground: 1000, screenOnly: 1500, noReply: 3000, noSign: 60_000 };
+export const QUIET_MS = {
+  recorded: 250,
+  afterBackground: 1000,
+  screenOnly: 1500,
+  noReply: 3000,
+  unrecorded: 15_000,
+  noSign: 60_000,
+};
 
 const INTERRUPTED: Verdict = { state: 'interrupted' };
 
@@ -47,15 +58,26 @@ function recorded(ending: Ending | undefined, { hooks, transcript }: Evidence): 
   return reply === undefined ? undefined : { state: 'completed', source: 'transcript', reply };
 }
 
-function fromScreen({ reading, hooks, transcript, quietMs, saw, command }: Evidence): Verdict | undefined {
+/** A slow agent empties its box long before it shows anything else, while the last turn's end is still on screen. */
+function showsThisTurn({ saw, echoesOther, keepsRecords, hooks, transcript, quietMs }: Evidence): boolean {
+  if (!saw.movement) return false;
+  if (saw.busy) return true;
+  return (
+    !echoesOther && (!keepsRecords || Boolean(hooks.prompt ?? transcript.prompt) || quietMs >= QUIET_MS.unrecorded)
+  );
+}
+
+function fromScreen(evidence: Evidence): Verdict | undefined {
+  const { reading, hooks, transcript, quietMs, saw, command } = evidence;
   if (quietMs < QUIET_MS.screenOnly) return undefined;
+  const isShown = showsThisTurn(evidence);
   if (transcript.foreign && !hooks.prompt) return lost('The agent took other text than this message.');
-  if (saw.movement && (reading.reason === 'api_error' || reading.reason === 'not_signed_in')) {
+  if (isShown && (reading.reason === 'api_error' || reading.reason === 'not_signed_in')) {
     return { state: 'failed', code: reading.reason, message: reading.last.replace(/^[^\w{[]+/, '') };
   }
-  if (saw.movement && reading.reason === 'interrupted') return INTERRUPTED;
+  if (isShown && reading.reason === 'interrupted') return INTERRUPTED;
   // A transcript that holds the message and no answer proves that a reply on screen is an earlier turn's.
-  const answered = saw.movement && reading.status === 'completed' && !transcript.prompt;
+  const answered = isShown && reading.status === 'completed' && !transcript.prompt;
   if (command || answered) return { state: 'completed', source: 'screen' };
   if (quietMs >= QUIET_MS.noReply && (saw.busy || reading.activity === 'idle')) return INTERRUPTED;
   return quietMs >= QUIET_MS.noSign && !hooks.prompt && !transcript.prompt

@@ -20,6 +20,7 @@ const BLANK = {
   mark: '',
   typed: undefined,
   last: '',
+  echo: undefined,
   activity: undefined,
   rule: undefined,
 };

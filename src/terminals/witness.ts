@@ -1,6 +1,7 @@
 import { boxHolds } from '../status/box.ts';
 import { matches } from '../status/rules.ts';
 import type { Reading } from '../status/screen.ts';
+import { isEchoOf } from '../status/screen-reply.ts';
 import type { HookEntry, Turn } from '../status/state.ts';
 import { flatten } from '../status/text.ts';
 import { type Sent, type Trace, traceTurn } from '../status/trace.ts';
@@ -17,6 +18,8 @@ export const sentAs = (turn: Turn, input: Input): Sent => ({
   text: input.command ? undefined : input.paste,
   at: turn.startedAt ?? '',
 });
+
+const unnumbered = (standIn: string): string => standIn.replace(/#\d+/, '');
 
 /** Gathers the evidence about one typed turn, from the screen, the hooks and the transcript. */
 export class Witness {
@@ -45,11 +48,14 @@ export class Witness {
   }
 
   /** Whether the box holds this message and nothing else. */
-  holdsMessage({ typed }: Reading): boolean {
+  holdsMessage({ typed, mark }: Reading): boolean {
     const { screen } = providerOf(this.terminal);
     // Any long paste is drawn as a stand-in, so once this message's is known, another one is a person's.
-    if (this.shownAs !== undefined && matches(screen.box.collapsed, flatten(typed ?? '')))
-      return typed === this.shownAs;
+    if (this.shownAs !== undefined && matches(screen.box.collapsed, flatten(typed ?? ''))) {
+      // A message that is taken back out of the conversation and put in the box again gets a new serial number.
+      const isTakenBack = this.#saw.boxEmptied && mark === this.#turn.delivery?.mark;
+      return isTakenBack ? unnumbered(typed ?? '') === unnumbered(this.shownAs) : typed === this.shownAs;
+    }
     return boxHolds(typed, [...(this.input.before ?? []), this.input.paste].join(''), screen);
   }
 
@@ -71,14 +77,16 @@ export class Witness {
     saw.movement ||= reading.mark !== this.#turn.delivery?.mark;
     saw.boxEmptied ||= this.shownAs !== undefined && reading.typed === '';
     const { interruptWanted = false } = this.turn;
-    const restored = this.holdsMessage(reading);
+    const { screen, transcript: reader } = providerOf(this.terminal);
     return {
       reading,
       hooks,
       transcript,
       quietMs: this.#quiet(),
       saw,
-      restored,
+      restored: this.holdsMessage(reading),
+      echoesOther: reading.echo !== undefined && !isEchoOf(this.input.paste, reading.echo, screen),
+      keepsRecords: reader !== undefined,
       interruptWanted,
       command: this.input.command,
     };

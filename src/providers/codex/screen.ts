@@ -1,7 +1,7 @@
 import type { ScreenRules } from '../../status/rules.ts';
 
 const WAITING = { status: 'waiting_user_answer', box: false } as const;
-const KEY_HINT = '\\b(enter|esc)\\b';
+const KEY_HINT = '\\b(enter|esc)\\b(?! to interrupt)';
 
 export const screen: ScreenRules = {
   box: {
@@ -72,7 +72,13 @@ export const screen: ScreenRules = {
     { id: 'dialog', ...WAITING, reason: 'dialog', when: { footer: KEY_HINT } },
     { id: 'refused-to-start', status: 'error', reason: 'exited', box: false, when: { footer: '^Error: ' } },
 
-    { id: 'title-spinner', status: 'processing', when: { title: '^[\\u2800-\\u28ff] ' } },
+    // Under the bare banner, the title spins for a moment after the agent is ready.
+    {
+      id: 'title-spinner',
+      status: 'processing',
+      when: { title: '^[\\u2800-\\u28ff] ' },
+      unless: { last: '^ >_ OpenAI Codex' },
+    },
     { id: 'interrupt-hint', status: 'processing', box: true, when: { footer: '(^|· |  )esc to interrupt$' } },
     {
       id: 'working',

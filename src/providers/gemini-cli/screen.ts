@@ -14,7 +14,7 @@ export const screen: ScreenRules = {
     collapsed: '^\\[Pasted Text: \\d+ (lines|chars)( #\\d+)?\\]$',
   },
   entry: '^([✦✕ℹ⚠╭▄▀]| [>$] )',
-  hint: '^ [\\u2800-\\u28ff] |^  Executing Hooks?: |\\? for shortcuts$',
+  hint: '^ [\\u2800-\\u28ff] |^  Executing Hooks?: |^ Press (Ctrl|Esc)|\\? for shortcuts$',
   echo: '^ [>$] ',
   reply: '^✦ ',
   dialog: { top: '^ ?╭─', cursor: '●', freeText: '^Enter a custom value' },
@@ -58,6 +58,8 @@ export const screen: ScreenRules = {
       box: true,
       when: { hints: '^[\\u2800-\\u28ff] |\\(esc to cancel, \\d' },
     },
+    // The box is drawn before the banner and the start-up dialogs are.
+    { id: 'starting', status: 'unknown', box: true, when: { last: '^$' } },
     { id: 'interrupted', status: 'idle', reason: 'interrupted', box: true, when: { last: '^ℹ Request cancelled' } },
     {
       id: 'api-error',

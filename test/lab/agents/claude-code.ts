@@ -1,0 +1,39 @@
+import { shell, tool } from '../model/server.ts';
+
+const QUIET = { CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1', DISABLE_AUTOUPDATER: '1' };
+
+export const claudeCode = {
+  id: 'claude_code',
+  signedIn: (url) => ({
+    files: { '.claude.json': '{"hasCompletedOnboarding":true,"theme":"dark"}' },
+    env: { ...QUIET, ANTHROPIC_BASE_URL: url, ANTHROPIC_AUTH_TOKEN: 'dummy' },
+  }),
+  keyVariable: 'ANTHROPIC_API_KEY',
+  firstRun: (url) => ({ env: { ...QUIET, ANTHROPIC_BASE_URL: url } }),
+  // Its own state, and the answered trust dialog, go in .claude.json.
+  settings: ['.claude/settings.json', '.claude/settings.local.json'],
+  asksTrust: true,
+  askedTouch: (file) => shell(`touch ${file}`),
+  question: tool('AskUserQuestion', {
+    questions: [
+      {
+        question: 'Which colour?',
+        header: 'Colour',
+        multiSelect: false,
+        options: [
+          { label: 'Red', description: 'Warm' },
+          { label: 'Blue', description: 'Cold' },
+        ],
+      },
+    ],
+  }),
+  unwrap: (text) => text.replace(/^\s*<pasted_content[^>]*>\n?([\s\S]*)<\/pasted_content[^>]*>\s*$/, '$1'),
+  chrome: [
+    '✻ Thinking… (3s · esc to interrupt)',
+    'Do you want to proceed?',
+    '❯ 1. Yes',
+    '2. No',
+    'tab to amend · esc to cancel',
+    '∷ API Error: 500 made up',
+  ],
+};

@@ -1,0 +1,42 @@
+import { tool } from '../model/server.ts';
+
+// Left on, the daemons copy 400 MB into HOME and outlive the terminal.
+const QUIET = `check_for_update_on_startup = false
+features.daemon_auto_start = false
+features.daemon_updates = false
+analytics.enabled = false
+feedback.enabled = false
+`;
+
+const config = (url) => `model_provider = "standin"
+${QUIET}
+[model_providers.standin]
+name = "Stand-in"
+base_url = "${url}/v1"
+env_key = "STANDIN_API_KEY"
+wire_api = "responses"
+`;
+
+export const codex = {
+  id: 'codex',
+  signedIn: (url) => ({ files: { '.codex/config.toml': config(url) }, env: { STANDIN_API_KEY: 'dummy' } }),
+  keyVariable: 'OPENAI_API_KEY',
+  firstRun: (url) => ({
+    env: { OPENAI_BASE_URL: `${url}/v1` },
+    args: QUIET.trim()
+      .split('\n')
+      .flatMap((line) => ['-c', line.replaceAll(' ', '')]),
+  }),
+  settings: ['.codex/config.toml', '.codex/auth.json'],
+  asksTrust: true,
+  askedTouch: (file) =>
+    tool('exec_command', { cmd: `touch ${file}`, sandbox_permissions: 'require_escalated', justification: 'A test' }),
+  chrome: [
+    '• Working (2s • esc to interrupt)',
+    'Would you like to run the following command?',
+    '› 1. Yes, proceed (y)',
+    'Press enter to confirm or esc to cancel',
+    '■ Conversation interrupted',
+    '■ unexpected status 401',
+  ],
+};

@@ -1,0 +1,47 @@
+import { shell, tool } from '../model/server.ts';
+
+const QUIET = {
+  general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+  privacy: { usageStatisticsEnabled: false },
+};
+
+export const geminiCli = {
+  id: 'gemini_cli',
+  signedIn: (url) => ({
+    files: {
+      '.gemini/settings.json': JSON.stringify({ ...QUIET, security: { auth: { selectedType: 'gemini-api-key' } } }),
+    },
+    env: { GEMINI_API_KEY: 'dummy', GOOGLE_GEMINI_BASE_URL: url },
+  }),
+  keyVariable: 'GEMINI_API_KEY',
+  // Only a settings file turns its updates and statistics off. The system's file leaves HOME empty.
+  firstRun: (url, box) => ({
+    env: {
+      GOOGLE_GEMINI_BASE_URL: url,
+      GEMINI_CLI_SYSTEM_DEFAULTS_PATH: box.write('../quiet.json', JSON.stringify(QUIET)),
+    },
+  }),
+  settings: ['.gemini/settings.json', '.gemini/trustedFolders.json', '.gemini/GEMINI.md'],
+  asksTrust: true,
+  askedTouch: (file) => shell(`touch ${file}`),
+  question: tool('ask_user', {
+    questions: [
+      {
+        question: 'Which colour?',
+        header: 'Colour',
+        type: 'choice',
+        options: [
+          { label: 'Red', description: 'Warm' },
+          { label: 'Blue', description: 'Cold' },
+        ],
+      },
+    ],
+  }),
+  chrome: [
+    '⠋ Thinking... (esc to cancel, 3s)',
+    'Allow execution of [Shell]?',
+    '● 1. Allow once',
+    'ℹ Request cancelled.',
+    '✕ [API Error: made up]',
+  ],
+};

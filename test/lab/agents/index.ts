@@ -1,0 +1,14 @@
+// What the tests need to know about each real agent CLI:
+//   signedIn(url)        the files in HOME and the environment of a user who has signed in, and trusts no folder
+//   keyVariable          where the vendor's key goes; firstRun(url, box) is the rest that an empty HOME needs
+//   settings             files in HOME that a launch must leave as they are
+//   asksTrust            whether it opens with a dialog in a new folder
+//   askedTouch(file)     a script for the model that creates the file, after a permission dialog under --ask
+//   question             a script that has it ask "Which colour?", with Red, Blue and free text
+//   unwrap(text)         a message as the model got it, less the agent's paste wrapper
+//   chrome               lines that imitate its busy line, dialog and error
+import { claudeCode } from './claude-code.ts';
+import { codex } from './codex.ts';
+import { geminiCli } from './gemini-cli.ts';
+
+export const AGENTS = [claudeCode, codex, geminiCli];

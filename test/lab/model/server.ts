@@ -1,0 +1,79 @@
+// A stand-in model on loopback, so that real agent CLIs run with no account and no network.
+// Each module in wire/ speaks one API and exports:
+//   matches(req) -> boolean
+//   read(req, body) -> { user, results, system, tools, side }   side: true for titles, routing, summaries
+//   write(req, res, body, step, chunks)   step: from script.ts; chunks: async iterator over step.text
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { plan } from './script.ts';
+import * as anthropic from './wire/anthropic.ts';
+import * as gemini from './wire/gemini.ts';
+import * as openaiChat from './wire/openai-chat.ts';
+import * as openaiResponses from './wire/openai-responses.ts';
+
+const WIRES = [anthropic, gemini, openaiChat, openaiResponses];
+
+/** `requests` is the ground truth of a turn: what the agent sent, and when each answer began and ended. */
+export async function startModel() {
+  const requests = [];
+  const gates = new Map();
+  const gate = (name) => {
+    if (!gates.has(name)) {
+      const entry = {};
+      entry.passed = new Promise((resolve) => Object.assign(entry, { open: resolve }));
+      gates.set(name, entry);
+    }
+    return gates.get(name);
+  };
+
+  async function* chunksOf({ text = '', slow, pause }, request) {
+    const chunks = text.match(/[^\n]*\n+|[^\n]+/g) ?? [];
+    for (const [index, chunk] of chunks.entries()) {
+      if (pause && index === chunks.length - 1) {
+        request.paused = true;
+        await gate(pause).passed;
+      }
+      yield chunk;
+      if (slow) await sleep(slow);
+    }
+  }
+
+  async function answer(req, res) {
+    const raw = Buffer.concat(await req.toArray()).toString();
+    const wire = WIRES.find((candidate) => candidate.matches(req));
+    if (!wire) return res.writeHead(404, { 'content-type': 'application/json' }).end('{}');
+    const body = raw ? JSON.parse(raw) : {};
+    const turn = wire.read(req, body);
+    const request = { ...turn, model: body.model, headers: req.headers, startedAt: Date.now(), endedAt: Infinity };
+    const ended = () => Object.assign(request, { endedAt: Math.min(request.endedAt, Date.now()) });
+    if (!turn.side) requests.push(request);
+    res.on('close', ended);
+    const step = turn.side ? { text: 'side' } : plan(turn);
+    if (step.hold) await gate(step.hold).passed;
+    if (step.wait) await sleep(step.wait);
+    await wire.write(req, res, body, { ...step, side: turn.side }, chunksOf(step, request));
+    ended();
+  }
+
+  const server = createServer((req, res) => answer(req, res).catch((error) => res.destroy(error)));
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return {
+    url: `http://127.0.0.1:${server.address().port}`,
+    requests,
+    /** The first request of each turn whose message holds this text. */
+    turnsWith: (text) => requests.filter(({ user, results }) => user.includes(text) && results.length === 0),
+    open: (name) => gate(name).open(),
+    close() {
+      server.closeAllConnections();
+      server.close();
+    },
+  };
+}
+
+const base64 = (text) => `b64:${Buffer.from(text).toString('base64')}`;
+
+/** Parts of a message that script the model. The encoding keeps a reply out of the message's own echo. */
+export const say = (text) => `[[say:${base64(text)}]]`;
+export const shell = (command) => `[[shell:${base64(command)}]]`;
+export const tool = (name, input) => `[[tool:${name}:${base64(JSON.stringify(input))}]]`;

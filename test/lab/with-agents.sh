@@ -1,0 +1,26 @@
+#!/bin/sh
+# Usage: with-agents.sh COMMAND [ARG...]
+# Installs the pinned agent CLIs into a cache, then runs COMMAND with only loopback for a network, where it can.
+set -eu
+here=$(cd "$(dirname "$0")" && pwd)
+# Not under HOME: some tests run the agents as another user.
+CAO_TEST_AGENTS=${CAO_TEST_AGENTS:-/var/tmp/cao-test-agents-$(id -u)}
+export CAO_TEST_AGENTS
+
+mkdir -p "$CAO_TEST_AGENTS"
+if [ ! -O "$CAO_TEST_AGENTS" ]; then
+  echo "$CAO_TEST_AGENTS belongs to another user. Set CAO_TEST_AGENTS to a folder of your own." >&2
+  exit 1
+fi
+if ! cmp -s "$here/packages.txt" "$CAO_TEST_AGENTS/packages.txt"; then
+  echo "Installing the agent CLIs into $CAO_TEST_AGENTS" >&2
+  echo '{"private":true}' >"$CAO_TEST_AGENTS/package.json"
+  (cd "$CAO_TEST_AGENTS" && umask 022 && xargs npm install --prefix . --no-audit --no-fund --save-exact --loglevel=error <"$here/packages.txt" >&2)
+  cp "$here/packages.txt" "$CAO_TEST_AGENTS/packages.txt"
+fi
+
+if unshare --net ip link set lo up 2>/dev/null; then
+  exec unshare --net sh -c 'ip link set lo up && exec "$@"' - "$@"
+fi
+echo "No network namespace here (it takes root on Linux), so the agents can reach the network." >&2
+exec "$@"
