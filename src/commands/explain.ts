@@ -70,7 +70,10 @@ function explainEither(target: string | undefined, { provider, screen, title }: 
   if (target !== undefined && screen === undefined && provider === undefined) return explainTerminal(target);
   if (target === undefined && screen !== undefined && provider !== undefined)
     return explainFile(screen, provider, title);
-  throw new CaoError('usage', 'Say what to explain: a terminal, or a saved screen with --provider and --screen.');
+  throw new CaoError(
+    'usage',
+    'It is not clear what to explain. Name a terminal, or a saved screen with --provider and --screen.',
+  );
 }
 
 export async function explain(target: string | undefined, options: Options): Promise<number> {

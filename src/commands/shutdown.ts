@@ -12,7 +12,7 @@ export async function shutdown(
   if ([targets.length > 0, session !== undefined, all].filter(Boolean).length !== 1) {
     throw new CaoError(
       'usage',
-      'Say what to shut down, in one way: name the terminals, or use --session NAME or --all.',
+      'It is not clear what to shut down. Name the terminals, or use one of --session NAME and --all.',
     );
   }
   const terminals = all ? listedTerminals() : session === undefined ? findAll(targets) : findSession(session);

@@ -11,6 +11,12 @@ export interface ScreenReply {
   complete: boolean;
 }
 
+interface Exchange {
+  echo: string[] | undefined;
+  after: string[][];
+  isAtTop: boolean;
+}
+
 const unindent = (lines: string[]): string =>
   lines
     .map((line) => line.replace(/^ {1,2}/, ''))
@@ -22,20 +28,22 @@ export function isEchoOf(message: string, echo: string, rules: ScreenRules): boo
   return matches(rules.box.collapsed, shown) || skeleton(message).startsWith(skeleton(shown).slice(0, ECHO_SAMPLE));
 }
 
-function newestExchange(screen: string, rules: ScreenRules): { echo: string[] | undefined; after: string[][] } {
+function newestExchange(screen: string, rules: ScreenRules): Exchange {
   const entries = entriesOf(layOut(parseLines(screen), rules).conversation, rules);
   const at = entries.findLastIndex(([first]) => matches(rules.echo, first));
-  return { echo: entries[at], after: entries.slice(at + 1) };
+  return { echo: entries[at], after: entries.slice(at + 1), isAtTop: at === 0 };
 }
 
 /** The newest reply as it is drawn. Given a message, there is none if the screen shows that it answers another. */
 export function replyOnScreen(screen: string, rules: ScreenRules, message?: string): ScreenReply | undefined {
-  const { echo, after } = newestExchange(screen, rules);
+  const { echo, after, isAtTop } = newestExchange(screen, rules);
   if (echo && message !== undefined && !isEchoOf(message, echo[0] ?? '', rules)) return undefined;
   const [first, ...rest] = after.findLast(([line]) => matches(rules.reply, line)) ?? [];
   if (first !== undefined) return { text: unindent([first.replace(regex(rules.reply), ''), ...rest]), complete: true };
+  // Some agents pin the message to the top of the screen, above what is left of a long reply.
   const [top = []] = after;
-  const tail = echo || matches(rules.entry, top[0]) ? '' : unindent(top);
+  const pinned = isAtTop && echo ? echo.slice(1) : [];
+  const tail = unindent(echo || matches(rules.entry, top[0]) ? pinned : top);
   return tail ? { text: tail, complete: false } : undefined;
 }
 

@@ -2,7 +2,7 @@ import { CaoError } from '../errors.ts';
 import { stripEscapes } from '../status/escapes.ts';
 import { matches } from '../status/rules.ts';
 import { isSettled } from '../status/screen.ts';
-import { backOff, sleep, stopwatch } from '../system/poll.ts';
+import { backOff, sleep, stopwatch, until } from '../system/poll.ts';
 import { choose } from './answer.ts';
 import { hasExited, type Look, observe, screenOf } from './observe.ts';
 import { providerOf, type Terminal } from './terminal.ts';
@@ -10,6 +10,7 @@ import { isAsking, type WaitOptions } from './wait.ts';
 
 const SHOWN_LINES = 30;
 const SLOWEST_POLL_MS = 20;
+const EXIT_CODE_LIMIT_MS = 500;
 
 async function lastScreen(terminal: Terminal): Promise<string | undefined> {
   const lines = stripEscapes((await screenOf(terminal, true)) ?? '').split('\n');
@@ -34,9 +35,11 @@ export async function awaitStartup(terminal: Terminal, { timeoutMs, signal }: Wa
   const elapsed = stopwatch();
   for (;;) {
     const look = await observe(terminal);
-    const { reading, capture } = look;
+    const { reading } = look;
     if (hasExited(look)) {
-      const how = capture?.exitCode === undefined ? '' : ` with code ${capture.exitCode}`;
+      // tmux learns the code a moment after the pane has closed, and there is none after a signal.
+      const code = await until(async () => (await observe(terminal)).capture?.exitCode?.toString(), EXIT_CODE_LIMIT_MS);
+      const how = code ? ` with code ${code}` : '';
       const message = `${label} exited${how} while it was starting. Mend what it reports, and launch again.`;
       throw new CaoError('launch_failed', message, { detail: await lastScreen(terminal) });
     }

@@ -83,7 +83,7 @@ describe.for(cells({ from: 2, hooks: [true, false] }).filter(({ agent }) => agen
   },
 );
 
-describe.for(cells({ from: 4 }).filter(({ agent }) => agent.asksTrust))('$title', (cell) => {
+describe.for(cells({ from: 4, hooks: [true, false] }).filter(({ agent }) => agent.asksTrust))('$title', (cell) => {
   test('with no consent the trust dialog stays open until it is answered', async () => {
     const lab = await labFor(cell);
     const result = await lab.cao('launch', ...cell.flags);
@@ -92,6 +92,8 @@ describe.for(cells({ from: 4 }).filter(({ agent }) => agent.asksTrust))('$title'
     expect(await lab.terminal('dev')).toMatchObject({ status: 'waiting_user_answer', reason: 'trust' });
     const turn = await lab.ok('send', 'dev', '--async', say('Trusted.'));
     await lab.ok('answer', 'dev', 'yes');
-    expect(await lab.ok('wait', turn)).toBe('Trusted.');
+    expect(await lab.json('wait', turn)).toMatchObject([
+      { reply: 'Trusted.', reply_source: expect.not.stringMatching('screen') },
+    ]);
   });
 });

@@ -1,5 +1,7 @@
 import { onTestFinished } from 'vitest';
-import { Sandbox } from './sandbox.ts';
+import { parseJsonLines } from '../../src/system/json.ts';
+import { shellQuote } from '../../src/system/shell.ts';
+import { PROJECT, Sandbox } from './sandbox.ts';
 
 /** A sandbox that lasts as long as the running test. */
 export function sandbox(options) {
@@ -12,5 +14,23 @@ export function sandbox(options) {
 export async function withDemo(...flags) {
   const box = sandbox();
   box.id = await box.ok('launch', '--provider', 'demo', '--name', 'dev', '--auto-approve', ...flags);
+  return box;
+}
+
+/** A sandbox whose `claude` is the mock agent. `box.mockLog(type)` returns what that has recorded. */
+export function withMock(options = {}) {
+  const box = sandbox();
+  box.write(
+    '../bin/claude',
+    `#!/bin/sh\nexec ${shellQuote(process.execPath, `${PROJECT}/test/support/mock-agent.mjs`)} "$@"\n`,
+    0o755,
+  );
+  Object.assign(box.env, { MOCK: JSON.stringify(options), MOCK_LOG: box.write('../mock.jsonl', '') });
+  box.mockLog = (wanted) =>
+    parseJsonLines(Buffer.from(box.read('../mock.jsonl')))
+      .lines.map(({ value }) => value)
+      .filter(({ type }) => type === wanted);
+  box.messages = () => box.mockLog('message').map(({ text }) => text);
+  box.launch = (...flags) => box.cao('launch', '--provider', 'claude', '--name', 'dev', '--auto-approve', ...flags);
   return box;
 }

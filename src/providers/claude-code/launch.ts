@@ -23,7 +23,7 @@ type Part = Partial<Pick<LaunchPlan, 'args' | 'env' | 'files' | 'links' | 'folde
   hooks?: Loose;
 };
 
-const hook = (command: string): Loose[] => [{ hooks: [{ type: 'command', command }] }];
+const hook = (command: string, more: Loose = {}): Loose[] => [{ hooks: [{ type: 'command', command, ...more }] }];
 
 function permissions(request: LaunchRequest): Part {
   if (!runsUnasked(request)) return { args: ['--permission-mode', 'manual'] };
@@ -77,7 +77,9 @@ export function launch(given: LaunchRequest): LaunchPlan {
   const config = parseObject(disk.read(join(env.CLAUDE_CONFIG_DIR ?? home, '.claude.json')));
   const account = config?.hasCompletedOnboarding ? unknownKey(request, config) : firstRun(request, agentHome);
   const tools = permissions(request);
-  const reports = hookCommand ? Object.fromEntries(HOOKS.map((event) => [event, hook(hookCommand(event))])) : {};
+  const reports = hookCommand
+    ? Object.fromEntries(HOOKS.map((event) => [event, hook(hookCommand(event), { async: true })]))
+    : {};
   const settings = {
     ...account.settings,
     ...tools.settings,

@@ -1,11 +1,12 @@
 import { join } from 'node:path';
 import type { AgentEvent } from '../../status/types.ts';
-import { type Loose, listOf, numberOf, objectOf, stringOf } from '../../system/json.ts';
+import { type Loose, listOf, numberOf, objectOf, parseObject, stringOf } from '../../system/json.ts';
 import { hookSource, textOf } from '../common.ts';
 import type { TranscriptReader } from '../provider.ts';
 
 export const HOOKS = ['BeforeAgent', 'AfterAgent'];
 
+const HEAD_BYTES = 64 * 1024;
 const INJECTED = /^(<(session|hook)_context>|System: Please continue)/;
 
 export function hookEvent(name: string, payload: Loose): AgentEvent | undefined {
@@ -30,15 +31,25 @@ function modelEvents(record: Loose): AgentEvent[] {
 }
 
 export const transcript: TranscriptReader = {
-  locate({ agentHome, conversation, disk }) {
-    if (!conversation) return undefined;
-    const path = disk
+  locate({ agentHome, terminalId, launchedAt, conversation, disk }) {
+    const firstName = `session-${launchedAt.slice(0, 16).replace(':', '-')}`;
+    // A conversation opens with a list of its folders, and the message folder is named after the terminal.
+    const ownFolder = new RegExp(`/cao-${terminalId}-\\w+/messages`);
+    const found = disk
       .list(join(agentHome, 'tmp'))
       .map((project) => join(agentHome, 'tmp', project, 'chats'))
-      .flatMap((chats) => disk.list(chats).map((name) => join(chats, name)))
-      .sort()
-      .findLast((file) => file.endsWith(`-${conversation.slice(0, 8)}.jsonl`));
-    return path ? { path, conversation } : undefined;
+      .flatMap((chats) =>
+        disk.list(chats).flatMap((name) => (name >= firstName && name.endsWith('.jsonl') ? join(chats, name) : [])),
+      )
+      .flatMap((path) => {
+        const head = disk.read(path, HEAD_BYTES) ?? '';
+        const { sessionId, startTime } = parseObject(head.split('\n', 1)[0]) ?? {};
+        return sessionId === conversation || ownFolder.test(head)
+          ? { path, conversation: String(sessionId), began: String(startTime) }
+          : [];
+      });
+    // A restart or /clear begins a new one.
+    return found.sort((one, other) => one.began.localeCompare(other.began)).at(-1);
   },
   events(record) {
     const text = textOf(record.content);

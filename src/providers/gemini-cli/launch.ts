@@ -65,9 +65,9 @@ export function launch(request: LaunchRequest): LaunchPlan {
       ...['--include-directories', request.messageFolder],
       ...(consent === 'yolo' ? [] : ['--allowed-mcp-server-names', 'cao']),
       ...['--approval-mode', runsUnasked(request) ? 'yolo' : 'default'],
-      ...(consent === 'none' ? [] : ['--skip-trust']),
+      // An answer to its trust dialog restarts it with the same arguments, and it refuses an id that is in use.
+      ...(consent === 'none' ? [] : ['--skip-trust', '--session-id', request.conversation]),
       ...(model ? [`--model=${model}`] : []),
-      ...['--session-id', request.conversation],
     ],
     env: {
       ...KEEP_COLOUR,
@@ -94,6 +94,6 @@ export function launch(request: LaunchRequest): LaunchPlan {
     },
     folders: [join(agentHome, 'tmp')],
     agentHome,
-    namesConversation: true,
+    namesConversation: consent !== 'none',
   };
 }

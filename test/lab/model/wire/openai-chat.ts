@@ -13,7 +13,7 @@ const withoutFailed = (text) =>
 
 export const matches = (req) => /\/chat\/completions(\?|$)/.test(req.url);
 
-export function read(req, body) {
+export function read(_req, body) {
   let user = '';
   let results = [];
   const system = [];

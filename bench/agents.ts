@@ -1,0 +1,65 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { providerNamed } from '../src/providers/index.ts';
+import { AGENTS } from '../test/lab/agents/index.ts';
+import { Lab } from '../test/lab/lab.ts';
+import { say } from '../test/lab/model/server.ts';
+import { eventually } from '../test/support/eventually.ts';
+import { prepareBare } from './bare.ts';
+import { median, ms, printTable, timed, times } from './measure.ts';
+
+const LAUNCHES = 9;
+const TURNS_PER_LAUNCH = 5;
+// An agent works on after it is ready, and after a reply. Both sides get the same rest, outside the timing.
+const REST_MS = { launch: 1500, turn: 300 };
+
+function withCao(lab, provider) {
+  async function cao(...args) {
+    const child = Bun.spawn([`${lab.bin}/cao`, ...args], { cwd: lab.cwd, env: lab.env, stderr: 'pipe' });
+    if ((await child.exited) !== 0) throw new Error(await child.stderr.text());
+    return (await child.stdout.text()).trim();
+  }
+  return {
+    launch: () => cao('launch', '--provider', provider.id, '--name', 'dev', '--auto-approve'),
+    async send(text, reply) {
+      if ((await cao('send', 'dev', text)) !== reply) throw new Error('cao returned the wrong reply.');
+    },
+    close: () => cao('shutdown', 'dev'),
+  };
+}
+
+async function measure(agent) {
+  const provider = providerNamed(agent.id);
+  const lab = await Lab.open({ agents: [agent] });
+  const samples = { bare: { launch: [], turn: [] }, cao: { launch: [], turn: [] } };
+  try {
+    await lab.tmux('new-session', '-d', '-s', 'server', 'cat');
+    const idle = lab.processes().length;
+    // Round 0 is not counted: it answers the trust dialog and fills the caches.
+    for (let round = 0; round <= LAUNCHES; round++) {
+      for (const side of ['cao', 'bare']) {
+        const driver = side === 'cao' ? withCao(lab, provider) : await prepareBare(lab, provider);
+        const taken = round > 0 ? samples[side] : { launch: [], turn: [] };
+        taken.launch.push(await timed(driver.launch));
+        await sleep(REST_MS.launch);
+        for (let turn = 0; turn < TURNS_PER_LAUNCH; turn++) {
+          taken.turn.push(await timed(() => driver.send(`Go ${say(`reply-${turn}`)}`, `reply-${turn}`)));
+          await sleep(REST_MS.turn);
+        }
+        await driver.close();
+        await eventually(() => lab.processes().length === idle, 'the agent to end');
+      }
+    }
+  } finally {
+    await lab.dispose();
+  }
+  return Object.entries({ launch: 'launch', turn: 'round trip' }).map(([key, label]) => {
+    const [bare, cao] = [median(samples.bare[key]), median(samples.cao[key])];
+    return [`${agent.id} ${label}`, ms(bare), ms(cao), ms(cao - bare), times(cao, bare)];
+  });
+}
+
+export async function benchAgents(ids) {
+  const rows = [];
+  for (const agent of AGENTS.filter(({ id }) => ids.includes(id))) rows.push(...(await measure(agent)));
+  if (rows.length > 0) printTable(['Median', 'Bare tmux', 'cao', 'Added', 'Ratio'], rows);
+}

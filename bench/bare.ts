@@ -1,0 +1,62 @@
+// The floor: an agent driven by bare tmux commands, with the flags, readiness test and paste recipe that cao uses.
+// It keeps no state, confirms nothing, and knows the text of the reply beforehand.
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { loadProfile } from '../src/profiles/profile.ts';
+import { isSettled, readScreen } from '../src/status/screen.ts';
+import { disk, findProgram } from '../src/system/files.ts';
+import { messageFolderIn } from '../src/terminals/input.ts';
+import { scriptIn, startScript, writeLaunchFiles } from '../src/terminals/launch-files.ts';
+import { runSync } from './measure.ts';
+
+const POLL_MS = 4;
+
+/** Writes the launch files, which is not timed, and returns the steps that are. */
+export async function prepareBare(lab, provider) {
+  const id = crypto.randomUUID().slice(0, 8);
+  const folder = join(lab.home, `bare-${id}`);
+  const plan = await provider.launch({
+    terminalId: id,
+    conversation: crypto.randomUUID(),
+    consent: 'auto-approve',
+    prompt: (await loadProfile('developer')).prompt,
+    workingDirectory: lab.cwd,
+    folder,
+    messageFolder: messageFolderIn(folder),
+    env: lab.env,
+    home: lab.home,
+    isRoot: process.getuid() === 0,
+    disk,
+  });
+  const command = [findProgram(provider.program.name, lab.env.PATH), ...plan.args];
+  writeLaunchFiles(folder, plan, startScript(command, { ...lab.env, ...plan.env }, lab.cwd));
+
+  const tmux = (args, input) => runSync(lab, 'tmux', ['-u', ...args], input);
+  async function until(test) {
+    const deadline = performance.now() + 60_000;
+    for (;;) {
+      const lines = tmux(['capture-pane', '-p', '-e', '-t', id, ';', 'display', '-p', '-t', id, '#{pane_title}']).split(
+        '\n',
+      );
+      const screen = lines.slice(0, -2).join('\n');
+      if (test(readScreen({ screen, title: lines.at(-2) }, provider.screen), screen)) return;
+      if (performance.now() > deadline) throw new Error(`The bare run is stuck at:\n${screen}`);
+      await sleep(POLL_MS);
+    }
+  }
+  return {
+    async launch() {
+      tmux(['new-session', '-d', '-s', id, '-x', '200', '-y', '50', '/bin/sh', scriptIn(folder)]);
+      await until(({ status }) => isSettled(status));
+    },
+    async send(text, reply) {
+      const { paste } = provider.input({ text, raw: false, exists: () => false });
+      tmux(['load-buffer', '-', ';', 'paste-buffer', '-p', '-r', '-d', '-t', id], paste);
+      await until(({ draft }) => draft);
+      if (provider.enterDelayMs) await sleep(provider.enterDelayMs);
+      tmux(['send-keys', '-t', id, 'Enter']);
+      await until(({ status }, screen) => isSettled(status) && screen.includes(reply));
+    },
+    close: () => tmux(['kill-session', '-t', id]),
+  };
+}

@@ -1,0 +1,174 @@
+// What goes wrong in the field, provoked with a mock agent that only its screen tells about.
+import { describe, expect, test } from 'vitest';
+import { eventually } from '../support/eventually.ts';
+import { withMock } from '../support/fixtures.ts';
+
+describe('delivery', () => {
+  test('an Enter that the agent drops is pressed again, and the message is taken once', async () => {
+    const box = withMock({ deafMs: 500 });
+    await box.launch();
+    const message = 'a line\n'.repeat(10).trim();
+    expect(await box.ok('send', 'dev', message)).toBe(`Got ${message.length}`);
+    expect(box.messages()).toEqual([message]);
+  });
+
+  test('long messages arrive whole, with no stray paste markers', async () => {
+    const box = withMock();
+    await box.launch();
+    const messages = [1200, 20_000, 1024 * 1024].map((size) => 'abcdefg\n'.repeat(size / 8 - 1).concat('the end.'));
+    for (const input of messages) await box.ok('send', 'dev', '-', { input });
+    expect(box.messages()).toEqual(messages);
+  });
+
+  test('a pane that a person has scrolled still gets the message', async () => {
+    const box = withMock();
+    await box.launch();
+    await box.tmux('copy-mode', '-t', (await box.terminal('dev')).pane);
+    expect(await box.ok('send', 'dev', 'hello')).toBe('Got 5');
+  });
+
+  test('a dialog that opens between the paste and Enter gets no key', async () => {
+    const box = withMock({ dialogOnPaste: 'Something came up.' });
+    await box.launch();
+    expect((await box.cao('send', 'dev', 'hello')).exitCode).toBe(3);
+    expect(
+      box
+        .mockLog('bytes')
+        .map(({ bytes }) => bytes)
+        .join(''),
+    ).toBe('\x1b[200~hello \x1b[201~');
+    await box.ok('answer', 'dev', 'yes');
+    expect(await box.ok('wait', 'dev')).toBe('Got 5');
+  });
+
+  test('Enter is not pressed again once a person has typed after the message', async () => {
+    const box = withMock({ deafWhile: '../deaf' });
+    box.write('../deaf', '');
+    await box.launch();
+    const sending = box.cao('send', 'dev', 'hello', '--json');
+    await box.shows('dev', '❯ hello');
+    await box.press('dev', '-l', 'mine');
+    await box.shows('dev', 'hello mine');
+    await box.run('rm', ['../deaf']);
+    const { exitCode, stdout } = await sending;
+    expect([exitCode, JSON.parse(stdout).state, box.messages()]).toEqual([4, 'failed', []]);
+    expect(await box.screen('dev')).toContain('hello mine');
+  });
+
+  test('a courier that is killed with the message in the box is replaced, and it is sent once', async () => {
+    const box = withMock({ deafWhile: '../deaf' });
+    box.write('../deaf', '');
+    await box.launch();
+    const turn = await box.ok('send', 'dev', 'hello', '--async');
+    await eventually(() => box.mockLog('bytes').some(({ bytes }) => bytes === '\r'), 'the first Enter');
+    process.kill(box.processes().find(({ command }) => command.includes(' courier ')).pid, 'SIGKILL');
+    await box.run('rm', ['../deaf']);
+    expect([await box.ok('wait', turn), box.messages()]).toEqual(['Got 5', ['hello']]);
+  });
+});
+
+describe('replies', () => {
+  test('an agent that shows nothing for a while does not get the last reply returned for it', async () => {
+    const box = withMock({ silentMs: 6000 });
+    await box.launch();
+    expect([await box.ok('send', 'dev', 'one'), await box.ok('send', 'dev', 'second')]).toEqual(['Got 3', 'Got 6']);
+    expect(box.messages()).toEqual(['one', 'second']);
+  });
+
+  test('two identical turns both complete', async () => {
+    const box = withMock();
+    await box.launch();
+    const turns = [await box.json('send', 'dev', 'same'), await box.json('send', 'dev', 'same')];
+    expect(turns).toMatchObject([1, 2].map(() => ({ reply: 'Got 4', reply_source: 'screen', reply_complete: true })));
+    expect(box.messages()).toHaveLength(2);
+  });
+
+  test('a long reply is read from the scrollback', async () => {
+    const box = withMock({ lines: 1500 });
+    await box.launch();
+    expect(await box.ok('send', 'dev', 'go')).toBe(
+      Array.from({ length: 1500 }, (_, row) => `row ${row + 1}`).join('\n'),
+    );
+  });
+
+  test('a reply whose start is gone is printed, and flagged as cut', async () => {
+    const box = withMock({ lines: 500, alternate: true });
+    await box.launch();
+    const { exitCode, stdout } = await box.cao('send', 'dev', 'go');
+    expect([exitCode, stdout.endsWith('row 499\nrow 500')]).toEqual([1, true]);
+    expect(await box.json('output', 'dev')).toMatchObject({
+      reply_complete: false,
+      error: { code: 'reply_incomplete' },
+    });
+  });
+
+  test('repaints of an idle footer are not work', async () => {
+    const box = withMock({ repaints: true });
+    await box.launch();
+    await box.ok('send', 'dev', 'go');
+    for (let look = 0; look < 10; look++) expect(await box.ok('status', '-q')).toBe('completed');
+  });
+});
+
+describe('start-up', () => {
+  test('a known dialog with "exit" preselected is answered before the first message', async () => {
+    const box = withMock({ dialog: 'Trust this folder?' });
+    expect(await box.launch('hello')).toMatchObject({ exitCode: 0, stdout: 'Got 5' });
+  });
+
+  test('an unknown dialog is left alone, and the terminal stays', async () => {
+    const box = withMock({ dialog: 'Care for a survey?' });
+    const { exitCode, stderr } = await box.launch('hello');
+    expect([exitCode, box.mockLog('bytes')]).toEqual([3, []]);
+    expect(stderr).toMatch(/not sent[\s\S]*Care for a survey\?[\s\S]*cao answer/);
+    expect(await box.terminal('dev')).toMatchObject({ status: 'waiting_user_answer', reason: 'dialog', queued: 0 });
+  });
+
+  test('a failed launch shows the last screen, and removes what it made and nothing else', async () => {
+    const box = withMock({ crash: 'No such flag' });
+    const kept = await box.ok('launch', '--provider', 'demo', '--session-name', 'team');
+    const { exitCode, stderr } = await box.launch('--session-name', 'team', '--join');
+    expect(exitCode).toBe(4);
+    expect(stderr).toMatch(/exited with code 7[\s\S]*No such flag/);
+    expect(await box.tmux('list-panes', '-a', '-F', '#{@cao_terminal}')).toBe(kept);
+    const left = await box.run('ls', ['.git/cao/terminals', `${box.home}/.local/state/cao-launches`]);
+    expect(new Set(left.stdout.match(/\b[0-9a-f]{8}\b/g))).toEqual(new Set([kept]));
+  });
+
+  test('an agent that never gets ready times out, and leaves nothing', async () => {
+    const box = withMock({ blank: true });
+    expect((await box.launch('--ready-timeout', '1')).exitCode).toBe(124);
+    expect(await box.json('status')).toEqual([]);
+    await eventually(() => box.processes().length === 0, 'every process to end');
+  });
+
+  test('a 50 KB profile travels in a file', async () => {
+    const box = withMock();
+    const body = 'Be brief; $(be) "kind".\n'.repeat(2200).trim();
+    await box.launch('--agents', box.write('big.md', `---\nname: big\n---\n${body}`));
+    const [{ args }] = box.mockLog('start');
+    expect(box.read(args[args.indexOf('--append-system-prompt-file') + 1])).toBe(body);
+  });
+
+  test("the agent gets the caller's environment and arguments, whatever their size, and not the server's", async () => {
+    const box = withMock();
+    await box.run('tmux', ['new-session', '-d', 'cat'], { env: { FOO: 'old', GONE: '1' } });
+    const large = Object.fromEntries(Array.from({ length: 50 }, (_, row) => [`LARGE_${row}`, 'x'.repeat(4000)]));
+    const odd = `it's "$HOME";\n#{pane_id} \\`;
+    const folder = box.write(`${odd}/file`, '').replace(/\/file$/, '');
+    await box.launch('--env', `ODD=${odd}`, '--working-directory', folder, '--', odd, ';', {
+      env: { FOO: 'new', ...large },
+    });
+    const [{ env, args, cwd }] = box.mockLog('start');
+    expect(env).toMatchObject({ FOO: 'new', ODD: odd, ...large });
+    expect([env.GONE, args.slice(-2), cwd]).toEqual([undefined, [odd, ';'], folder]);
+  });
+});
+
+test('shutdown ends a child that ignores signals, and an orphan in a session of its own', async () => {
+  const box = withMock({ children: true });
+  await box.launch();
+  await eventually(() => box.processes().some(({ command }) => command === 'sleep 1000'), 'the orphan');
+  await box.ok('shutdown', 'dev');
+  expect(box.processes().filter(({ command }) => !command.includes('tmux'))).toEqual([]);
+});

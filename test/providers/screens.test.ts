@@ -1,0 +1,31 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { providerNamed } from '../../src/providers/index.ts';
+import { readSaved } from '../../src/status/saved-screen.ts';
+import { replyOnScreen } from '../../src/status/screen-reply.ts';
+import { disk } from '../../src/system/files.ts';
+import { PROJECT } from '../support/sandbox.ts';
+
+const SCREENS = `${PROJECT}/fixtures/screens`;
+const folders = readdirSync(SCREENS, { withFileTypes: true }).filter((entry) => entry.isDirectory());
+
+// One frame often cannot tell these two apart; the turn's record does.
+const merged = (status) => (status === 'completed' ? 'idle' : status);
+
+describe.for(folders.map(({ name }) => name))('%s', (id) => {
+  const rules = providerNamed(id).screen;
+  const titles = new Map((disk.read(`${SCREENS}/${id}/titles.tsv`) ?? '').split('\n').map((line) => line.split('\t')));
+  const stems = readdirSync(`${SCREENS}/${id}`).flatMap((file) => file.match(/^([A-Z_]+--.*)\.txt$/)?.[1] ?? []);
+
+  test.for(stems)('%s', async (stem) => {
+    const { screen, reading } = await readSaved(
+      readFileSync(`${SCREENS}/${id}/${stem}.txt`, 'utf8'),
+      titles.get(stem),
+      rules,
+    );
+    expect(merged(reading.status)).toBe(merged(stem.split('--')[0].toLowerCase()));
+    if (reading.dialog && reading.reason !== 'dialog') expect(reading.dialog.choices.length).toBeGreaterThan(1);
+    const reply = disk.read(`${SCREENS}/${id}/${stem}.reply`);
+    if (reply) expect(replyOnScreen(screen, rules)?.text).toContain(reply.trim());
+  });
+});

@@ -1,0 +1,121 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { reduce } from '../../src/status/reducer.ts';
+import { reportOf } from '../../src/status/report.ts';
+import { INITIAL_STATE, isOpen, isTyped } from '../../src/status/state.ts';
+import { check } from '../support/property.ts';
+
+const [A, B] = [1, 2].map((pid) => ({ pid, started: '0' }));
+const DELIVERY = { by: 'paste', mark: '' };
+const sighting = (status, mark = status) => ({
+  status,
+  reason: null,
+  dialog: status === 'waiting_user_answer' ? { text: 'Go on?', choices: [] } : null,
+  draft: false,
+  mark,
+});
+const seen = (status, since, confirmed = false) => ({ type: 'seen', sighting: sighting(status), since, confirmed });
+
+/** Every state that the records lead through. A record's offset is its place, counted from 1. */
+function states(records, from = INITIAL_STATE, offset = 0) {
+  const all = [from];
+  for (const [index, record] of records.entries())
+    all.push(reduce(all.at(-1), { at: 'now', ...record }, offset + index + 1));
+  return all;
+}
+const fold = (...records) => states(records).at(-1);
+
+const courier = fc.constantFrom(A, A, A, B);
+const turn = fc.integer({ min: 1, max: 3 });
+const status = fc.constantFrom('idle', 'processing', 'completed', 'waiting_user_answer', 'error', 'unknown');
+const entry = (type, fields = {}) => fc.record({ type: fc.constant(type), ...fields });
+const history = fc.array(
+  fc.oneof(
+    ...[
+      entry('queued', { body: fc.constant('body') }),
+      entry('input'),
+      fc.tuple(status, fc.nat(80), fc.boolean()).map((args) => seen(...args)),
+      entry('hook', {
+        event: fc.record({ type: fc.constantFrom('prompt', 'end'), conversation: fc.constantFrom('x', 'y') }),
+      }),
+      entry('claimed', { courier, replaces: fc.option(courier) }),
+      entry('pasting', { turn, courier, delivery: fc.constant(DELIVERY) }),
+      entry('pasting', { turn, courier, delivery: fc.constant(DELIVERY) }),
+      fc.record({ type: fc.constantFrom('pasted', 'began', 'withdrawn', 'interrupt'), turn }),
+      entry('ended', { turn, outcome: fc.record({ state: fc.constantFrom('completed', 'failed', 'interrupted') }) }),
+    ].map((arbitrary) => ({ arbitrary, weight: 10 })),
+    {
+      arbitrary: fc.oneof(entry('released', { courier }), entry('shutdown'), entry('from a later release')),
+      weight: 2,
+    },
+  ),
+  { maxLength: 80, size: 'max' },
+);
+
+test('in any history, a typed turn is the oldest open one, and the terminal is not ready meanwhile', () => {
+  let typedStates = 0;
+  check([history], (records) => {
+    for (const state of states(records).filter(({ turns }) => turns.some(isTyped))) {
+      typedStates++;
+      expect(state.turns.filter(isTyped)).toEqual([state.turns.find(isOpen)]);
+      expect(['processing', 'waiting_user_answer']).toContain(reportOf(state).status);
+    }
+  });
+  expect(typedStates).toBeGreaterThan(1000);
+});
+
+test('in any history, a turn only moves forward, and one that has closed never changes', () => {
+  const order = ['queued', 'pasting', 'pasted', 'began', 'ended'];
+  check([history], (records) => {
+    const known = new Map();
+    for (const now of states(records).flatMap(({ turns }) => turns)) {
+      const before = known.get(now.number) ?? now;
+      known.set(now.number, now);
+      if (before === now) continue;
+      expect(isOpen(before)).toBe(true);
+      if (now.phase === 'withdrawn') expect(before.phase).toBe('queued');
+      else expect(order.indexOf(now.phase)).toBeGreaterThanOrEqual(order.indexOf(before.phase));
+    }
+    expect([...known.keys()]).toEqual(records.filter(({ type }) => type === 'queued').map((_, index) => index + 1));
+  });
+});
+
+test('a snapshot at any point gives the same state as the whole history', () => {
+  const stored = (state) => JSON.parse(JSON.stringify(state));
+  check([history, fc.nat(80)], (records, cut) => {
+    const head = records.slice(0, cut);
+    const resumed = states(records.slice(cut), stored(fold(...head)), head.length).at(-1);
+    expect(stored(resumed)).toEqual(stored(fold(...records)));
+  });
+});
+
+test('a capture from before the newest input is dropped', () => {
+  const start = [seen('processing', 0), { type: 'input' }];
+  expect(fold(...start, seen('completed', 1)).latch.status).toBe('processing');
+  expect(fold(...start, seen('completed', 2)).latch.status).toBe('completed');
+});
+
+test('the first claim wins, also among those that replace a dead courier', () => {
+  const claim = (who, replaces) => ({ type: 'claimed', courier: who, replaces });
+  expect(fold(claim(A, null), claim(B, null)).courier).toEqual(A);
+  expect(fold(claim(A, null), claim(B, A), claim({ pid: 3, started: '0' }, A)).courier).toEqual(B);
+});
+
+test('of a withdrawal and a paste, the first in the journal wins', () => {
+  const start = [{ type: 'queued' }, { type: 'claimed', courier: A, replaces: null }];
+  const race = [
+    { type: 'withdrawn', turn: 1 },
+    { type: 'pasting', turn: 1, courier: A, delivery: DELIVERY },
+  ];
+  expect(fold(...start, ...race).turns[0].phase).toBe('withdrawn');
+  expect(fold(...start, ...race.reverse()).turns[0].phase).toBe('pasting');
+});
+
+test("a turn-start hook arms the latch, unless it is another conversation's", () => {
+  const prompt = (conversation) => ({ type: 'hook', event: { type: 'prompt', text: '', conversation } });
+  const start = [{ type: 'conversation', id: 'own' }, seen('idle', 1)];
+  expect([fold(...start, prompt('own')).latch.armed, fold(...start, prompt('nested')).latch.armed]).toEqual([
+    true,
+    false,
+  ]);
+});
