@@ -20,6 +20,8 @@ export async function prepareBare(lab, provider) {
     conversation: crypto.randomUUID(),
     consent: 'auto-approve',
     prompt: (await loadProfile('developer')).prompt,
+    fields: {},
+    mcpServers: {},
     workingDirectory: lab.cwd,
     folder,
     messageFolder: messageFolderIn(folder),

@@ -4,7 +4,7 @@ import { providerNamed, providers } from '../providers/index.ts';
 import type { Consent, Provider } from '../providers/provider.ts';
 import { findProgram } from '../system/files.ts';
 import { type Agent, commandOf } from '../terminals/launch.ts';
-import { onTerminal, print, warn } from './shared/print.ts';
+import { onTerminal, print } from './shared/print.ts';
 
 export interface ChoiceOptions {
   agents: string;
@@ -42,7 +42,7 @@ export async function chooseAgents(options: ChoiceOptions, path: string | undefi
     const provider = named === undefined && fallback ? fallback : providerNamed(named ?? '');
     // A missing agent is reported before anyone is asked for consent.
     commandOf(provider, path);
-    for (const unmet of profile.unmet) warn(`WARNING: profile "${profile.name}": ${unmet}.`);
+
     agents.push({ profile, provider });
   }
   return agents;

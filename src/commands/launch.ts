@@ -73,7 +73,21 @@ export async function launchCommand(
 
   const signal = cancellation();
   const { sessionName: session, join = false, name, model, hooks } = options;
-  const request = { agents, consent, session, join, name, model, workingDirectory, env, hooks, agentArgs };
+  const announce = (warning: string): void => warn(`WARNING: ${warning}`);
+  const request = {
+    agents,
+    consent,
+    session,
+    join,
+    name,
+    model,
+    workingDirectory,
+    env,
+    hooks,
+    agentArgs,
+    announce,
+    trustRepo: false,
+  };
   const terminals = await withSpinner('Starting', () => launch(request, { timeoutMs: readyMs, signal }));
   const [first] = terminals as [Terminal];
   const printJson = (turn: TurnView | null): void =>

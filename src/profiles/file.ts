@@ -7,13 +7,23 @@ import { DEVELOPER_TOOLS, type Profile } from './profile.ts';
 
 const FRONT_MATTER = /^\s*---[ \t]*\n([\s\S]*?)^(?:---|\.\.\.)[ \t]*$/m;
 const WORD = z.nullish(z.string());
-const FIELDS = z.object({
+const TEXTS = z._default(z.record(z.string(), z.string()), {});
+const SERVER = z.union([
+  z.object({
+    command: z.string(),
+    args: z._default(z.array(z.string()), []),
+    env: TEXTS,
+    timeout: z.optional(z.number()),
+  }),
+  z.object({ type: z.enum(['http', 'sse']), url: z.string(), headers: TEXTS, timeout: z.optional(z.number()) }),
+]);
+const FIELDS = z.looseObject({
   name: WORD,
   provider: WORD,
   model: WORD,
   role: WORD,
   allowedTools: z.nullish(z.array(z.string())),
-  mcpServers: z.nullish(z.record(z.string(), z.unknown())),
+  mcpServers: z.nullish(z.record(z.string(), SERVER)),
 });
 const EXPECTED: Record<string, string> = { allowedTools: 'a list of words', mcpServers: 'a map of servers' };
 
@@ -51,23 +61,24 @@ export function parseProfile(path: string, source: string): Profile {
   const header = opens ? text.match(FRONT_MATTER) : null;
   if (opens && !header)
     throw new CaoError('usage', `${path}: the front matter never ends. Close it with a "---" line.`);
-  const { name, provider, model, role, allowedTools, mcpServers } = readFields(path, header?.[1] ?? '');
+  const fields = readFields(path, header?.[1] ?? '');
+  const { name, provider, model, role, allowedTools, mcpServers } = fields;
 
   const tools = allowedTools ?? ROLES.get(role ?? 'developer');
   if (!tools)
     throw new CaoError('usage', `${path}: no role is named "${role}". Use one of: ${[...ROLES.keys()].join(', ')}.`);
-  const limited = !tools.includes('*') && !['fs_*', 'execute_bash', 'web_fetch'].every((tool) => tools.includes(tool));
-  const limit = limited ? `Use only these kinds of tool: ${tools.join(', ') || 'none'}.` : '';
+  const servers = Object.entries(mcpServers ?? {}).map(([key, { timeout, ...server }]) => [
+    key,
+    { ...server, timeoutMs: timeout },
+  ]);
   return {
     name: name || parsePath(path).name,
-    prompt: [text.slice((header?.index ?? 0) + (header?.[0].length ?? 0)).trim(), limit].filter(Boolean).join('\n\n'),
+    prompt: text.slice((header?.index ?? 0) + (header?.[0].length ?? 0)).trim(),
     provider: provider ?? undefined,
     model: model ?? undefined,
     allowedTools: tools,
-    unmet: [
-      ...(limited ? ['its tool limits are NOT ENFORCED: the agent is only told of them'] : []),
-      ...(Object.keys(mcpServers ?? {}).length > 0 ? ['its MCP servers are not started'] : []),
-    ],
+    mcpServers: Object.fromEntries(servers),
+    fields,
   };
 }
 

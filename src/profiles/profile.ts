@@ -1,5 +1,8 @@
 import { CaoError } from '../errors.ts';
 
+import type { McpServer } from '../providers/provider.ts';
+import type { Loose } from '../system/json.ts';
+
 export interface Profile {
   name: string;
   /** Added to the agent's system prompt. */
@@ -7,8 +10,9 @@ export interface Profile {
   provider?: string;
   model?: string;
   allowedTools: string[];
-  /** What the profile asks for that cao does not act on; launch announces each. */
-  unmet: string[];
+  mcpServers: Record<string, McpServer>;
+  /** The whole front matter. */
+  fields: Loose;
 }
 
 export const DEVELOPER_TOOLS = ['@builtin', 'fs_*', 'execute_bash', 'web_fetch', '@cao-mcp-server'];
@@ -22,7 +26,8 @@ const DEVELOPER: Profile = {
     'stand alone: say what you did, what you checked, and what is left.',
   ].join(' '),
   allowedTools: DEVELOPER_TOOLS,
-  unmet: [],
+  mcpServers: {},
+  fields: {},
 };
 
 /** The built-in profile by name, or a Markdown file by path. */

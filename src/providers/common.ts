@@ -8,6 +8,9 @@ export const GUARD = '\u2060';
 /** Colour tells a placeholder from a draft, so the caller's wish for plain logs must not reach the agent's screen. */
 export const KEEP_COLOUR = { NO_COLOR: undefined, FORCE_COLOR: undefined };
 
+/** The name of cao's own MCP server among a request's. */
+export const OWN_SERVER = 'cao';
+
 export const runsUnasked = ({ consent }: LaunchRequest): boolean => consent === 'auto-approve' || consent === 'yolo';
 
 /** The fields that the hook payloads of these agents have in common. */

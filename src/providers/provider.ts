@@ -8,6 +8,20 @@ export type Consent = 'auto-approve' | 'yolo' | 'ask' | 'none';
 
 export type Environment = Record<string, string | undefined>;
 
+/** The kinds of built-in tool that a profile may use. */
+export interface Grants {
+  read: boolean;
+  list: boolean;
+  write: boolean;
+  shell: boolean;
+  web: boolean;
+}
+
+export type McpServer = { timeoutMs?: number } & (
+  | { command: string; args: string[]; env: Record<string, string> }
+  | { type: 'http' | 'sse'; url: string; headers: Record<string, string> }
+);
+
 export interface LaunchRequest {
   terminalId: string;
   /** A fresh UUID, for an agent that lets its caller name the conversation. */
@@ -16,6 +30,14 @@ export interface LaunchRequest {
   model: string | undefined;
   /** The profile's text, to be added to the system prompt. */
   prompt: string;
+  /** The profile's front matter, for the fields that only one provider knows. */
+  fields: Loose;
+  /** Undefined when nothing is withheld. Otherwise every other tool is denied, subagents' too, under any consent. */
+  limits: Grants | undefined;
+  /** The servers to start. Their tools are offered outright, and run unasked where `runsUnasked`; cao's own always do. */
+  mcpServers: Record<string, McpServer>;
+  /** Whether the repo's own agent hooks and MCP servers may run. */
+  trustRepo: boolean;
   workingDirectory: string;
   /** The private folder that the plan's files go in. */
   folder: string;
@@ -38,6 +60,8 @@ export interface LaunchPlan {
   links?: Record<string, string>;
   /** Folders that links point to, made if they are missing. */
   folders?: string[];
+  /** What the request asks for and this agent cannot do. Launch announces each. */
+  unmet?: string[];
   /** Where the agent keeps its transcripts. */
   agentHome: string;
   /** Whether the agent was given the request's conversation id. */
@@ -79,6 +103,10 @@ export interface Provider {
   label: string;
   /** The program to find on the PATH and how to get it, or the agent itself where it is part of cao. */
   program: { name: string; install: string } | { run(args: string[]): Promise<void> };
+  /** The release that the tests run; null if this provider has never been run against its real CLI. */
+  testedWith: string | null;
+  /** How tool limits are enforced; null where the agent can only be told of them. */
+  enforcement: string | null;
   /** What to do when the agent is not signed in. */
   signIn: string;
   /** Async only so that its libraries stay out of every other command's start-up. */
@@ -88,6 +116,8 @@ export interface Provider {
   input(request: InputRequest): InputPlan | undefined;
   /** How long the agent needs between showing a paste and taking Enter as "send". */
   enterDelayMs: number;
+  /** What stops a turn, if not one Esc. */
+  interruptKeys?: string[];
   hookEvent?(name: string, payload: Loose): AgentEvent | undefined;
   transcript?: TranscriptReader;
   /** What the agent's process says about itself, where it keeps a status file. */

@@ -1,4 +1,4 @@
-import { matches, regex, type ScreenRules } from './rules.ts';
+import { matches, type Rule, regex, type ScreenRules } from './rules.ts';
 import { flatten, skeleton } from './text.ts';
 import type { Dialog } from './types.ts';
 
@@ -7,6 +7,8 @@ const MAX_TEXT = 2000;
 export interface OpenDialog extends Dialog {
   /** The index of the selected choice, or -1. */
   selected: number;
+  /** The keys that give each choice, where there is no list to move through. */
+  keys?: string[][];
 }
 
 interface Row {
@@ -15,11 +17,13 @@ interface Row {
   selected: boolean;
 }
 
-const unframed = (line: string): string => line.replace(/[│╭╮╰╯─╌▔]/g, ' ').trimEnd();
+const unframed = (line: string): string => line.replace(/[│┃╭╮╰╯┌┐└┘─╌▔]/g, ' ').trimEnd();
 
 /** The lines of the lowest dialog, without its frame. */
 export function dialogLines(screen: string[], rules: ScreenRules): string[] {
-  return screen.slice(screen.findLastIndex((line) => matches(rules.dialog.top, line)) + 1).map(unframed);
+  const bottom = screen.findLastIndex((line) => matches(rules.dialog.bottom, line));
+  const above = bottom < 0 ? screen : screen.slice(0, bottom);
+  return above.slice(above.findLastIndex((line) => matches(rules.dialog.top, line)) + 1).map(unframed);
 }
 
 /** The lowest list that counts from 1: any list above it is part of what the dialog asks about. */
@@ -49,13 +53,18 @@ function plainRows(lines: string[], cursor: string): Row[] {
     .map((text, index) => ({ line: first + index, label: text.slice(column), selected: first + index === selected }));
 }
 
-export function readDialog(lines: string[], rules: ScreenRules): OpenDialog {
+function textOf(lines: string[]): string {
+  const text = lines.map(flatten).filter(Boolean).join('\n');
+  return text.length > MAX_TEXT ? `${text.slice(0, MAX_TEXT / 2)}\n…\n${text.slice(-MAX_TEXT / 2)}` : text;
+}
+
+export function readDialog(lines: string[], rules: ScreenRules, { choices }: Rule): OpenDialog {
+  if (choices) return { text: textOf(lines), choices: Object.keys(choices), selected: 0, keys: Object.values(choices) };
   const numbered = numberedRows(lines, rules.dialog.cursor);
   const plain = numbered.some((row) => row.selected) ? [] : plainRows(lines, rules.dialog.cursor);
   const rows = plain.length > 0 ? plain : numbered;
-  const text = lines.slice(0, rows[0]?.line).map(flatten).filter(Boolean).join('\n');
   return {
-    text: text.length > MAX_TEXT ? `${text.slice(0, MAX_TEXT / 2)}\n…\n${text.slice(-MAX_TEXT / 2)}` : text,
+    text: textOf(lines.slice(0, rows[0]?.line)),
     // A wide gap sets a choice's description off from its label.
     choices: rows.map(({ label }) => label.split(/ {2,}/)[0] ?? label),
     selected: rows.findIndex((row) => row.selected),

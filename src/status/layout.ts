@@ -1,5 +1,5 @@
 import type { Line } from './escapes.ts';
-import { type BoxRules, matches, regex, type ScreenRules } from './rules.ts';
+import { type BoxRules, matches, type Pattern, regex, type ScreenRules } from './rules.ts';
 import { flatten } from './text.ts';
 
 const LEAD_REACH = 5;
@@ -20,19 +20,38 @@ export interface Layout {
 }
 
 interface BoxPlace {
-  /** The first line that belongs to the box, its lead included. */
+  /** The first line that belongs to the box, its lead and its frame included. */
   start: number;
-  top: number;
-  bottom: number;
+  /** Its text is the lines from `first` up to `end`. */
+  first: number;
+  end: number;
+  footer: number;
+}
+
+function findEnd(lines: string[], rules: BoxRules): number {
+  if (rules.bottom) return lines.findLastIndex((line) => matches(rules.bottom, line));
+  const prompt = lines.findLastIndex((line) => matches(rules.prompt, line));
+  const footer = lines.findIndex((line, index) => index > prompt && matches(rules.footer, line));
+  if (footer >= 0) return footer;
+  return lines.findLastIndex(Boolean) === prompt ? prompt + 1 : -1;
 }
 
 function findBox(lines: string[], rules: BoxRules): BoxPlace | undefined {
-  const bottom = lines.findLastIndex((line) => matches(rules.bottom, line));
-  const top = lines.findLastIndex((line, index) => index < bottom && matches(rules.top, line));
-  if (top < 0 || bottom - top < 2 || !matches(rules.prompt, lines[top + 1])) return undefined;
-  if (!rules.lead) return { start: top, top, bottom };
+  const end = findEnd(lines, rules);
+  const top = lines.findLastIndex((line, index) => index < end && matches(rules.top ?? rules.prompt, line));
+  const first = rules.top ? top + 1 : top;
+  if (top < 0 || first >= end || !matches(rules.prompt, lines[first])) return undefined;
+  const place = { start: top, first, end, footer: rules.bottom ? end + 1 : end };
+  if (!rules.lead) return place;
   const start = lines.findLastIndex((line, index) => index < top && matches(rules.lead, line));
-  return start >= 0 && top - start <= LEAD_REACH ? { start, top, bottom } : undefined;
+  return start >= 0 && top - start <= LEAD_REACH ? { ...place, start } : undefined;
+}
+
+function erased({ text, solid }: Line, pattern: Pattern): Line {
+  const spans = [...text.matchAll(regex(pattern, 'gu'))].reverse();
+  const cut = (line: string): string =>
+    spans.reduce((rest, span) => rest.slice(0, span.index) + rest.slice(span.index + span[0].length), line).trimEnd();
+  return { text: cut(text), solid: cut(solid) };
 }
 
 function readBox(lines: Line[], rules: BoxRules): Box {
@@ -48,7 +67,9 @@ function readBox(lines: Line[], rules: BoxRules): Box {
   return { shown, typed: matches(rules.placeholder, flatten(shown)) ? '' : join('solid') };
 }
 
-export function layOut(screen: Line[], rules: ScreenRules): Layout {
+export function layOut(drawn: Line[], rules: ScreenRules): Layout {
+  const { erase } = rules;
+  const screen = erase ? drawn.map((line) => erased(line, erase)) : drawn;
   const lines = screen.map(({ text }) => text);
   const place = findBox(lines, rules.box);
   if (!place) {
@@ -60,8 +81,8 @@ export function layOut(screen: Line[], rules: ScreenRules): Layout {
   return {
     conversation: above.slice(0, end),
     hints: above.slice(end),
-    box: readBox(screen.slice(place.top + 1, place.bottom), rules.box),
-    footer: lines.slice(place.bottom + 1),
+    box: readBox(screen.slice(place.first, place.end), rules.box),
+    footer: lines.slice(place.footer),
   };
 }
 

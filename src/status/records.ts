@@ -46,7 +46,8 @@ export type Entry =
   | { type: 'began'; turn: number }
   | { type: 'conversation'; id?: string; transcript?: string }
   | { type: 'interrupt'; turn: number }
-  | { type: 'ended'; turn: number; outcome: Outcome; sighting?: Sighting }
+  /** `promptId` is the agent's own id for the turn. */
+  | { type: 'ended'; turn: number; outcome: Outcome; sighting?: Sighting; promptId?: string }
   | { type: 'claimed'; courier: ProcessId; replaces: ProcessId | null }
   | { type: 'released'; courier: ProcessId }
   | { type: 'shutdown' };

@@ -7,6 +7,8 @@ import type { Sighting } from './types.ts';
 
 type RecordOf<Type extends JournalRecord['type']> = Extract<JournalRecord, { type: Type }>;
 
+const REMEMBERED_PROMPTS = 8;
+
 const SHUT_DOWN: Outcome = {
   state: 'interrupted',
   error: { code: 'interrupted', message: 'The terminal was shut down during the turn. Launch a new one to go on.' },
@@ -51,6 +53,7 @@ function paste(
 }
 
 function hear(state: TerminalState, { event, body }: RecordOf<'hook'>, offset: number): TerminalState {
+  if (event.promptId !== undefined && state.endedPrompts.includes(event.promptId)) return state;
   const heard = state.turns.some(isTyped)
     ? { ...state, hooks: [...state.hooks, { type: 'hook' as const, event, body }] }
     : state;
@@ -69,12 +72,14 @@ function statusAfter({ state, error }: Outcome): Pick<Sighting, 'status' | 'reas
     : undefined;
 }
 
-function end(state: TerminalState, { turn, outcome, sighting, at }: RecordOf<'ended'>, offset: number): TerminalState {
+function end(state: TerminalState, record: RecordOf<'ended'>, offset: number): TerminalState {
+  const { turn, outcome, sighting, promptId, at } = record;
   const next = advance(state, turn, ['queued', 'pasting', 'pasted', 'began'], { phase: 'ended', outcome, endedAt: at });
   if (next === state) return state;
-  if (!sighting || state.latch.reason === 'exited') return { ...next, hooks: [] };
+  const endedPrompts = state.endedPrompts.concat(promptId ?? []).slice(-REMEMBERED_PROMPTS);
+  if (!sighting || state.latch.reason === 'exited') return { ...next, hooks: [], endedPrompts };
   const latch = { ...sighting, ...(isSettled(sighting.status) && statusAfter(outcome)), armed: false };
-  return { ...next, hooks: [], latch, freshFrom: offset };
+  return { ...next, hooks: [], endedPrompts, latch, freshFrom: offset };
 }
 
 function shutDown(state: TerminalState, at: string): TerminalState {

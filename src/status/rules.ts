@@ -30,12 +30,16 @@ export interface Rule {
   kind?: 'background' | 'guess';
   /** For a start-up dialog: the choice that the user's consent picks. */
   accept?: Pattern;
+  /** For a dialog with no list to move through: each choice's label, and the keys that give it. */
+  choices?: Record<string, string[]>;
 }
 
 export interface BoxRules {
-  /** The lines above and below the box. */
-  top: Pattern;
-  bottom: Pattern;
+  /** The lines above and below the box. With no `top`, it starts at the lowest prompt. */
+  top?: Pattern;
+  bottom?: Pattern;
+  /** With no `bottom`: what starts the footer. Without either, the prompt must be the last line on screen. */
+  footer?: Pattern;
   /** What starts its first line. */
   prompt: Pattern;
   /** A line a little above the box, for agents that draw past messages just as they draw the box. */
@@ -47,17 +51,20 @@ export interface BoxRules {
 }
 
 export interface ScreenRules {
+  /** Taken out of every line before anything is read: margins, frames, scrollbars. */
+  erase?: Pattern;
   box: BoxRules;
   /** A line that starts an entry of the conversation. No line inside a reply can match it. */
   entry: Pattern;
   /** Lines at the end of the conversation that are no part of it. */
   hint?: Pattern;
-  /** What starts the user's message, and what starts the agent's. */
+  /** What starts the user's message, and what starts the agent's. With no `reply`, that is all after the message's line. */
   echo: Pattern;
-  reply: Pattern;
+  reply?: Pattern;
   dialog: {
-    /** The line just above a dialog's text. */
+    /** The line just above a dialog's text, and the line that closes it where that looks the same. */
     top: Pattern;
+    bottom?: Pattern;
     /** The glyph beside the selected choice. */
     cursor: Pattern;
     /** The choice that takes typed text. */
@@ -69,9 +76,9 @@ export interface ScreenRules {
 
 const compiled = new Map<Pattern, RegExp>();
 
-export function regex(pattern: Pattern): RegExp {
-  const known = compiled.get(pattern) ?? new RegExp(pattern, 'u');
-  compiled.set(pattern, known);
+export function regex(pattern: Pattern, flags = 'u'): RegExp {
+  const known = compiled.get(`${flags} ${pattern}`) ?? new RegExp(pattern, flags);
+  compiled.set(`${flags} ${pattern}`, known);
   return known;
 }
 

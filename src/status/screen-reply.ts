@@ -38,6 +38,10 @@ function newestExchange(screen: string, rules: ScreenRules): Exchange {
 export function replyOnScreen(screen: string, rules: ScreenRules, message?: string): ScreenReply | undefined {
   const { echo, after, isAtTop } = newestExchange(screen, rules);
   if (echo && message !== undefined && !isEchoOf(message, echo[0] ?? '', rules)) return undefined;
+  if (!rules.reply) {
+    const text = [...(echo ?? []).slice(1), ...after.flat()].join('\n').replace(/^\n+|\s+$/g, '');
+    return { text, complete: echo !== undefined };
+  }
   const [first, ...rest] = after.findLast(([line]) => matches(rules.reply, line)) ?? [];
   if (first !== undefined) return { text: unindent([first.replace(regex(rules.reply), ''), ...rest]), complete: true };
   // Some agents pin the message to the top of the screen, above what is left of a long reply.

@@ -65,7 +65,10 @@ export function readScreen({ screen, title = '', scrolled = 0, activity }: Frame
     status,
     reason: rule?.reason ?? (status === 'unknown' ? 'unrecognised' : null),
     rule,
-    dialog: status === 'waiting_user_answer' ? readDialog(box ? footer : dialog, rules) : null,
+    dialog:
+      rule?.status === 'waiting_user_answer'
+        ? readDialog(box ? (rule.when?.last ? last : footer) : dialog, rules, rule)
+        : null,
     draft: Boolean(box?.typed),
     typed: box?.typed,
     last: regions.last,

@@ -32,6 +32,8 @@ export interface TerminalState {
   turns: Turn[];
   /** The hooks that fired since the newest paste, while its turn is open. */
   hooks: HookEntry[];
+  /** The agent's ids for the last few turns. A hook that it does not wait for can arrive during a later one. */
+  endedPrompts: string[];
   courier: ProcessId | null;
   shutDown: boolean;
   lastActive: string | null;
@@ -47,6 +49,7 @@ export const INITIAL_STATE: TerminalState = {
   transcript: null,
   turns: [],
   hooks: [],
+  endedPrompts: [],
   courier: null,
   shutDown: false,
   lastActive: null,

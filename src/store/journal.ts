@@ -6,6 +6,8 @@ import { INITIAL_STATE, isOpen, type TerminalState, type Turn } from '../status/
 import { disk, PRIVATE_FILE, readBytes, replaceFile } from '../system/files.ts';
 import { numberOf, parseJsonLines, parseObject } from '../system/json.ts';
 
+import { stopwatch } from '../system/poll.ts';
+
 const SNAPSHOT_EVERY_BYTES = 8192;
 /** Raise it whenever TerminalState changes shape. An older snapshot is then passed over, and the journal replayed. */
 const SNAPSHOT_SHAPE = 1;
@@ -81,17 +83,22 @@ export class Journal {
     this.#watch();
     const seen = this.offset;
     this.refresh();
-    if (this.offset !== seen) return this.state;
-    const longestMs = this.#justWoken ? SECOND_LOOK_MS : this.#watcher ? limitMs : UNWATCHED_POLL_MS;
-    this.#justWoken = false;
-    await new Promise<void>((resolve) => {
-      const timer = setTimeout(resolve, Math.min(limitMs, longestMs));
-      this.#wake = () => {
-        clearTimeout(timer);
-        resolve();
-      };
-    });
-    return this.refresh();
+
+    const elapsed = stopwatch();
+    // A wake-up can be for this process's own record, so only growth ends the wait.
+    while (this.offset === seen && elapsed() < limitMs) {
+      const longestMs = this.#justWoken ? SECOND_LOOK_MS : this.#watcher ? limitMs : UNWATCHED_POLL_MS;
+      this.#justWoken = false;
+      await new Promise<void>((resolve) => {
+        const timer = setTimeout(resolve, Math.min(limitMs - elapsed(), longestMs));
+        this.#wake = () => {
+          clearTimeout(timer);
+          resolve();
+        };
+      });
+      this.refresh();
+    }
+    return this.state;
   }
 
   #watch(): void {

@@ -16,6 +16,8 @@ export interface Launch {
   profile: string;
   model: string | null;
   consent: string;
+  /** Whether the agent was given hooks that report to cao. */
+  hooks: boolean;
   allowedTools: string[];
   workingDirectory: string;
   /** The private folder of launch files, outside the git dir because they can hold keys. */

@@ -48,6 +48,12 @@ async function fillIn(terminal: Terminal, dialog: OpenDialog, { index, text = ''
 
 /** Picks a choice in the open dialog, and sees it close. */
 export async function choose(terminal: Terminal, dialog: OpenDialog, choice: Choice): Promise<void> {
+  const keys = dialog.keys?.[choice.index];
+  if (keys) {
+    await press(terminal, keys);
+    if (await until(async () => !(await reread(terminal, dialog)), SELECT_LIMIT_MS)) return;
+    throw stillOpen(terminal);
+  }
   await select(terminal, dialog, choice.index);
   if (choice.text !== undefined) await fillIn(terminal, dialog, choice);
   for (let pressed = 0; pressed < ENTERS; pressed++) {

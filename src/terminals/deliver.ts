@@ -99,7 +99,7 @@ async function submit(witness: Witness, inherited: boolean): Promise<void> {
         enter = { since: stopwatch(), afterMs: Math.max(FIRST_ENTER_RETRY_MS, enter.afterMs * 2) };
       }
     }
-    await witness.pause();
+    await witness.pause(mayBeSent);
   }
 }
 

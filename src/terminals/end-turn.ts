@@ -30,11 +30,24 @@ function explain(terminal: Terminal, ending: Unfinished): Failure {
   return { code: ending.code, message: messages[ending.code] ?? ending.message };
 }
 
-export function recordOutcome(terminal: Terminal, turn: Turn, outcome: Outcome, reading?: Reading): void {
-  terminal.journal.append({ type: 'ended', turn: turn.number, outcome, sighting: reading && sightingOf(reading) });
+/** What was known of the turn as it ended. */
+export interface Closing {
+  reading?: Reading;
+  promptId?: string;
+}
+
+export function recordOutcome(terminal: Terminal, turn: Turn, outcome: Outcome, closing: Closing = {}): void {
+  const { reading, promptId } = closing;
+  terminal.journal.append({
+    type: 'ended',
+    turn: turn.number,
+    outcome,
+    sighting: reading && sightingOf(reading),
+    promptId,
+  });
 }
 
 /** Ends a turn that has no reply, with the cause and the next step. */
-export function endTurn(terminal: Terminal, turn: Turn, ending: Unfinished, reading?: Reading): void {
-  recordOutcome(terminal, turn, { state: ending.state, error: explain(terminal, ending) }, reading);
+export function endTurn(terminal: Terminal, turn: Turn, ending: Unfinished, closing?: Closing): void {
+  recordOutcome(terminal, turn, { state: ending.state, error: explain(terminal, ending) }, closing);
 }

@@ -2,7 +2,7 @@ import { CaoError } from '../errors.ts';
 import { isSettled } from '../status/screen.ts';
 import { isOpen, isTyped, type Turn } from '../status/state.ts';
 import { until } from '../system/poll.ts';
-import { clearBox, press } from './keyboard.ts';
+import { clearBox, pressInterrupt } from './keyboard.ts';
 import { observe } from './observe.ts';
 import { withdraw } from './send.ts';
 import { summonCourier } from './summon.ts';
@@ -38,7 +38,7 @@ export async function interruptTerminal(terminal: Terminal): Promise<Turn | unde
   // Esc on a start-up dialog would end the agent.
   if (!booted || isSettled(reading.status)) return undefined;
 
-  await press(terminal, ['Escape']);
+  await pressInterrupt(terminal);
   const stopped = async (): Promise<boolean> =>
     isSettled((await observe(terminal)).reading.status) || terminal.journal.state.turns.some(isTyped);
   if (!(await until(stopped, STOP_LIMIT_MS))) throw wouldNotStop(terminal);

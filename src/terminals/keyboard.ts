@@ -1,18 +1,27 @@
 import { CaoError } from '../errors.ts';
-import { until } from '../system/poll.ts';
+import { sleep, until } from '../system/poll.ts';
 import { isKeyName, paste, pressKeys } from '../tmux/input.ts';
 import { observe } from './observe.ts';
 import { requireRunning } from './send.ts';
-import { addressOf, type Terminal } from './terminal.ts';
+import { addressOf, providerOf, type Terminal } from './terminal.ts';
 
 const CLEAR_LIMIT_MS = 10_000;
 const REDRAW_LIMIT_MS = 1000;
+// Two Escs in one read are taken for a single Alt-Esc.
+const KEY_GAP_MS = 120;
 
 /** Presses keys and arms the latch. The caller has just seen that the pane is this terminal's. */
 export async function press(terminal: Terminal, keys: string[]): Promise<void> {
   const address = addressOf(terminal);
   terminal.journal.append({ type: 'input' });
   if (address) await pressKeys(address, keys);
+}
+
+export async function pressInterrupt(terminal: Terminal): Promise<void> {
+  for (const [index, key] of (providerOf(terminal).interruptKeys ?? ['Escape']).entries()) {
+    if (index > 0) await sleep(KEY_GAP_MS);
+    await press(terminal, [key]);
+  }
 }
 
 /** Presses the keys that a user named. */

@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { CaoError } from '../errors.ts';
 import type { Profile } from '../profiles/profile.ts';
+import { describeLimits, limitsOf } from '../profiles/tools.ts';
 import type { Consent, Environment, Provider } from '../providers/provider.ts';
 import { launchRoot, stateRoot } from '../store/root.ts';
 import { randomHex, TerminalStore } from '../store/terminal-store.ts';
@@ -38,6 +39,9 @@ export interface LaunchOptions {
   env: Environment;
   hooks: boolean;
   agentArgs: string[];
+  trustRepo: boolean;
+  /** Told of each thing that was asked for and cannot be done. */
+  announce(warning: string): void;
 }
 
 interface Seat extends Agent {
@@ -85,12 +89,19 @@ async function prepare(seat: Seat, options: LaunchOptions, venue: Venue, made: T
   const env = { ...process.env, ...options.env };
   const model = options.model ?? profile.model;
   const conversation = crypto.randomUUID();
+  const allowedTools = consent === 'yolo' ? ['*'] : profile.allowedTools;
+  const limits = limitsOf(allowedTools);
+  const isUnenforced = limits !== undefined && provider.enforcement === null;
   const plan = await provider.launch({
     terminalId: id,
     conversation,
     consent,
     model,
-    prompt: profile.prompt,
+    prompt: [profile.prompt, limits && describeLimits(limits)].filter(Boolean).join('\n\n'),
+    fields: profile.fields,
+    limits,
+    mcpServers: profile.mcpServers,
+    trustRepo: options.trustRepo,
     workingDirectory,
     folder,
     messageFolder: messageFolderIn(folder),
@@ -100,6 +111,11 @@ async function prepare(seat: Seat, options: LaunchOptions, venue: Venue, made: T
     isRoot: process.getuid?.() === 0,
     disk,
   });
+  const unmet = [
+    ...(isUnenforced ? ['its tool limits are NOT ENFORCED: the agent is only told of them'] : []),
+    ...(plan.unmet ?? []),
+  ];
+  for (const what of unmet) options.announce(`profile "${profile.name}" on ${provider.id}: ${what}.`);
   const terminal = TerminalStore.create(venue.root, {
     id,
     name: seat.name,
@@ -108,7 +124,8 @@ async function prepare(seat: Seat, options: LaunchOptions, venue: Venue, made: T
     profile: profile.name,
     model: model ?? null,
     consent,
-    allowedTools: consent === 'yolo' ? ['*'] : profile.allowedTools,
+    hooks: options.hooks && provider.hookEvent !== undefined,
+    allowedTools,
     workingDirectory,
     launchFolder: folder,
     agentHome: plan.agentHome,

@@ -5,7 +5,7 @@ import { isOpen } from '../status/state.ts';
 import { type Evidence, judge, type Verdict } from '../status/verdict.ts';
 import { stopwatch } from '../system/poll.ts';
 import { AGENT_EXITED, endTurn, recordOutcome } from './end-turn.ts';
-import { clearBox, press } from './keyboard.ts';
+import { clearBox, press, pressInterrupt } from './keyboard.ts';
 import { screenOf } from './observe.ts';
 import { providerOf } from './terminal.ts';
 import type { Witness } from './witness.ts';
@@ -31,23 +31,18 @@ async function completed(witness: Witness, verdict: Extract<Verdict, { state: 'c
   return { state: 'completed', reply, error: complete ? undefined : { code: 'reply_incomplete', message } };
 }
 
-async function finish(witness: Witness, verdict: Verdict, { reading, restored, transcript }: Evidence): Promise<void> {
+async function finish(witness: Witness, verdict: Verdict, evidence: Evidence): Promise<void> {
   const { terminal, turn, input } = witness;
+  const { reading, restored, hooks, transcript } = evidence;
+  const promptId = (transcript.prompt ?? hooks.prompt)?.promptId;
   if (input.after) await press(terminal, input.after);
   if (verdict.state === 'completed') {
-    return recordOutcome(
-      terminal,
-      turn,
-      {
-        ...(await completed(witness, verdict)),
-        usage: transcript.ending || verdict.source !== 'hook' ? transcript.usage : undefined,
-      },
-      reading,
-    );
+    const usage = transcript.ending || verdict.source !== 'hook' ? transcript.usage : undefined;
+    return recordOutcome(terminal, turn, { ...(await completed(witness, verdict)), usage }, { reading, promptId });
   }
   const isLeftOver = restored && isSettled(reading.status);
   if (isLeftOver) await clearBox(terminal);
-  endTurn(terminal, turn, verdict, isLeftOver ? (await witness.look())?.reading : reading);
+  endTurn(terminal, turn, verdict, { reading: isLeftOver ? (await witness.look())?.reading : reading, promptId });
 }
 
 /** Follows a turn that has begun until it ends, and records how. */
@@ -63,7 +58,7 @@ export async function watchTurn(witness: Witness): Promise<void> {
       !isSettled(evidence.reading.status) &&
       (sinceEscape?.() ?? ESCAPE_AGAIN_MS) >= ESCAPE_AGAIN_MS
     ) {
-      await press(witness.terminal, ['Escape']);
+      await pressInterrupt(witness.terminal);
       sinceEscape = stopwatch();
     }
     await witness.pause();

@@ -14,6 +14,9 @@ import { hasExited, observe } from './observe.ts';
 import { conversationOf, current, providerOf, type Terminal } from './terminal.ts';
 import { TranscriptTail } from './transcript.ts';
 
+// A hook wakes the courier at once, so quick looks meanwhile would only take processor time from the agent.
+const AWAITING_HOOK_MS = 100;
+
 export const sentAs = (turn: Turn, input: Input): Sent => ({
   text: input.command ? undefined : input.paste,
   at: turn.startedAt ?? '',
@@ -75,7 +78,7 @@ export class Witness {
     saw.busy ||= reading.status === 'processing';
     saw.background ||= reading.rule?.kind === 'background';
     saw.movement ||= reading.mark !== this.#turn.delivery?.mark;
-    saw.boxEmptied ||= this.shownAs !== undefined && reading.typed === '';
+    saw.boxEmptied ||= (this.shownAs !== undefined && reading.typed === '') || Boolean(hooks.prompt);
     const { interruptWanted = false } = this.turn;
     const { screen, transcript: reader } = providerOf(this.terminal);
     return {
@@ -93,11 +96,12 @@ export class Witness {
   }
 
   /** Waits for the next look: not at all if a hook or a command writes, and longer while nothing does. */
-  async pause(): Promise<void> {
-    const { journal } = this.terminal;
+  async pause(isSent = true): Promise<void> {
+    const { journal, launch } = this.terminal;
     if (journal.state.hooks.length > this.#hooks.of.length) return;
     const before = journal.offset;
-    await journal.changed(backOff(this.#sinceNews()));
+    const awaitsHook = isSent && launch.hooks && !this.#hooks.trace.ending;
+    await journal.changed(Math.max(backOff(this.#sinceNews()), awaitsHook ? AWAITING_HOOK_MS : 0));
     if (journal.offset !== before) this.#sinceNews = stopwatch();
   }
 

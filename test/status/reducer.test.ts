@@ -111,6 +111,14 @@ test('of a withdrawal and a paste, the first in the journal wins', () => {
   expect(fold(...start, ...race.reverse()).turns[0].phase).toBe('pasting');
 });
 
+test('a late hook of a turn that has ended is no evidence for the next', () => {
+  const typed = (turn) => [{ type: 'queued' }, { type: 'pasting', turn, courier: A, delivery: DELIVERY }];
+  const ended = { type: 'ended', turn: 1, outcome: { state: 'completed' }, promptId: 'first' };
+  const hooks = ['first', 'second'].map((promptId) => ({ type: 'hook', event: { type: 'prompt', promptId } }));
+  const state = fold({ type: 'claimed', courier: A, replaces: null }, ...typed(1), ended, ...typed(2), ...hooks);
+  expect(state.hooks.map(({ event }) => event.promptId)).toEqual(['second']);
+});
+
 test("a turn-start hook arms the latch, unless it is another conversation's", () => {
   const prompt = (conversation) => ({ type: 'hook', event: { type: 'prompt', text: '', conversation } });
   const start = [{ type: 'conversation', id: 'own' }, seen('idle', 1)];

@@ -77,6 +77,7 @@ export function launch(given: LaunchRequest): LaunchPlan {
   const config = parseObject(disk.read(join(env.CLAUDE_CONFIG_DIR ?? home, '.claude.json')));
   const account = config?.hasCompletedOnboarding ? unknownKey(request, config) : firstRun(request, agentHome);
   const tools = permissions(request);
+  // Not waited for, so that they add nothing to the agent's own time.
   const reports = hookCommand
     ? Object.fromEntries(HOOKS.map((event) => [event, hook(hookCommand(event), { async: true })]))
     : {};

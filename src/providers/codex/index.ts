@@ -15,6 +15,8 @@ export const codex: Provider = {
   id: 'codex',
   label: 'Codex',
   program: { name: 'codex', install: 'npm install -g @openai/codex' },
+  testedWith: '0.177.3',
+  enforcement: null,
   signIn: 'Set OPENAI_API_KEY, or run `codex login`; then launch again.',
   launch: async (request) => (await import('./launch.ts')).launch(request),
   screen,

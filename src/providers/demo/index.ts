@@ -16,6 +16,8 @@ export const demo: Provider = {
   id: 'demo',
   label: 'The demo agent',
   program: { run: async (args) => (await import('./agent.ts')).run(args) },
+  testedWith: 'built in',
+  enforcement: 'it has no tools',
   signIn: 'Launch it again.',
   launch: async ({ folder, conversation, hookCommand }) => ({
     args: [conversation, join(folder, TRANSCRIPT), hookCommand?.('event') ?? ''],
