@@ -1,6 +1,7 @@
+import { dirname, join } from 'node:path';
 import type { AgentEvent } from '../status/types.ts';
 import { type Loose, listOf, objectOf, stringOf } from '../system/json.ts';
-import type { LaunchRequest } from './provider.ts';
+import type { Grants, LaunchRequest } from './provider.ts';
 
 /** U+2060. In front of a `/` or `!` it stops the command, and it does not show. */
 export const GUARD = '\u2060';
@@ -12,6 +13,21 @@ export const KEEP_COLOUR = { NO_COLOR: undefined, FORCE_COLOR: undefined };
 export const OWN_SERVER = 'cao';
 
 export const runsUnasked = ({ consent }: LaunchRequest): boolean => consent === 'auto-approve' || consent === 'yolo';
+
+export const grantedTools = (limits: Grants, tools: Record<keyof Grants, string[]>): string[] =>
+  Object.entries(tools).flatMap(([kind, names]) => (limits[kind as keyof Grants] ? names : []));
+
+export const REPO_HOOKS_OFF = "the repository's own agent hooks and MCP servers are off; --trust-repo lets them run";
+
+/** From the checkout's root down to the working directory: where an agent looks for a project's settings. */
+export function foldersUpToCheckout({ workingDirectory, disk }: LaunchRequest): string[] {
+  const folders = [workingDirectory];
+  for (let folder = workingDirectory; !disk.exists(join(folder, '.git')); folders.unshift(folder)) {
+    if (folder === dirname(folder)) return [workingDirectory];
+    folder = dirname(folder);
+  }
+  return folders;
+}
 
 /** The fields that the hook payloads of these agents have in common. */
 export const hookSource = (

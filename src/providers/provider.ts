@@ -107,6 +107,8 @@ export interface Provider {
   testedWith: string | null;
   /** How tool limits are enforced; null where the agent can only be told of them. */
   enforcement: string | null;
+  /** Its shell is its only way to read files. A profile that has none gets cao's own tools for that. */
+  readsByShell?: boolean;
   /** What to do when the agent is not signed in. */
   signIn: string;
   /** Async only so that its libraries stay out of every other command's start-up. */

@@ -40,7 +40,8 @@ function findBox(lines: string[], rules: BoxRules): BoxPlace | undefined {
   const end = findEnd(lines, rules);
   const top = lines.findLastIndex((line, index) => index < end && matches(rules.top ?? rules.prompt, line));
   const first = rules.top ? top + 1 : top;
-  if (top < 0 || first >= end || !matches(rules.prompt, lines[first])) return undefined;
+  if (top < 0 || first >= end || !(matches(rules.prompt, lines[first]) || matches(rules.scrolled, lines[top])))
+    return undefined;
   const place = { start: top, first, end, footer: rules.bottom ? end + 1 : end };
   if (!rules.lead) return place;
   const start = lines.findLastIndex((line, index) => index < top && matches(rules.lead, line));

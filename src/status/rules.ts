@@ -44,6 +44,8 @@ export interface BoxRules {
   prompt: Pattern;
   /** A line a little above the box, for agents that draw past messages just as they draw the box. */
   lead?: Pattern;
+  /** A top line which says that the box has scrolled, so that the prompt is out of sight. */
+  scrolled?: Pattern;
   /** What an empty box shows, where that is not dim. */
   placeholder?: Pattern;
   /** What stands in for a long paste. */

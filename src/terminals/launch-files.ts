@@ -2,24 +2,18 @@ import { mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Environment, LaunchPlan } from '../providers/provider.ts';
 import { PRIVATE_FILE, PRIVATE_FOLDER } from '../system/files.ts';
-import { shellQuote } from '../system/shell.ts';
+import { exportLines, shellQuote } from '../system/shell.ts';
 import { messageFolderIn } from './input.ts';
 
 // What describes the caller's terminal and not the pane, and what a shell sets itself or refuses to assign.
 const NOT_PASSED_ON =
   /^(TERM|TERM_PROGRAM(_VERSION)?|TMUX|TMUX_PANE|COLUMNS|LINES|PWD|OLDPWD|_|SHELLOPTS|BASHOPTS|E?UID|PPID|OPTIND)$/;
 
-export const isVariableName = (name: string): boolean => /^[A-Za-z_]\w*$/.test(name);
-
 export const scriptIn = (folder: string): string => join(folder, 'start.sh');
 
 /** The environment goes in a file, so that no key is ever in an argument list and no size limit of tmux applies. */
 export function startScript(command: string[], env: Environment, workingDirectory: string): string {
-  const exports = Object.entries(env).flatMap(([name, value]) =>
-    value !== undefined && isVariableName(name) && !NOT_PASSED_ON.test(name)
-      ? [`export ${name}=${shellQuote(value)}`]
-      : [],
-  );
+  const exports = exportLines(Object.fromEntries(Object.entries(env).filter(([name]) => !NOT_PASSED_ON.test(name))));
   return [`cd ${shellQuote(workingDirectory)} || exit`, ...exports, `exec ${shellQuote(...command)}`, ''].join('\n');
 }
 

@@ -8,7 +8,7 @@ export const claudeCode: Provider = {
   label: 'Claude Code',
   program: { name: 'claude', install: 'npm install -g @anthropic-ai/claude-code' },
   testedWith: '2.1.358',
-  enforcement: null,
+  enforcement: 'an allow-list in --tools; no subagents',
   signIn: 'Set ANTHROPIC_API_KEY, or run `claude` once and sign in; then launch again.',
   launch: async (request) => (await import('./launch.ts')).launch(request),
   screen,

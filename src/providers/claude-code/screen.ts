@@ -10,6 +10,7 @@ export const screen: ScreenRules = {
     bottom: '^─{3}',
     // Shell mode shows "!" for a prompt. Keeping it in the text makes even an empty box there a draft.
     prompt: '^(❯\\s?|(?=!))',
+    scrolled: '↑ \\d+ more',
     collapsed: '^\\[Pasted text #\\d+( \\+\\d+ lines?)?\\]$',
   },
   entry: '^[^\\s▐▝▎]',

@@ -1,11 +1,12 @@
 import { createHash } from 'node:crypto';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { parse } from 'smol-toml';
 import { CaoError, messageOf } from '../../errors.ts';
 import { type Loose, objectOf, stringOf } from '../../system/json.ts';
-import { KEEP_COLOUR, linksTo, runsUnasked } from '../common.ts';
+import { foldersUpToCheckout, KEEP_COLOUR, linksTo, REPO_HOOKS_OFF } from '../common.ts';
 import type { LaunchPlan, LaunchRequest } from '../provider.ts';
 import { signature } from './events.ts';
+import { limits, mcpServers, sandbox } from './tools.ts';
 
 const HOOKS = { UserPromptSubmit: 'user_prompt_submit', Stop: 'stop' };
 // Linux's limit on one argument is 128 KiB.
@@ -15,11 +16,12 @@ const MAX_INSTRUCTIONS_BYTES = 120_000;
 function toml(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(toml).join(',')}]`;
   if (typeof value !== 'object') return JSON.stringify(value).replaceAll('\x7f', '\\u007f');
-  return `{${Object.entries(objectOf(value)).map(([key, inner]) => `${toml(key)}=${toml(inner)}`)}}`;
+  const entries = Object.entries(objectOf(value)).filter(([, inner]) => inner !== undefined);
+  return `{${entries.map(([key, inner]) => `${toml(key)}=${toml(inner)}`)}}`;
 }
 
-function userConfig({ disk }: LaunchRequest, agentHome: string): Loose {
-  const path = join(agentHome, 'config.toml');
+function readConfig({ disk }: LaunchRequest, folder: string): Loose {
+  const path = join(folder, 'config.toml');
   try {
     return parse(disk.read(path)?.replace(/^\ufeff/, '') ?? '');
   } catch (cause) {
@@ -64,18 +66,21 @@ function keyOnly({ env, disk }: LaunchRequest, config: Loose, agentHome: string)
   };
 }
 
-/** The working directory and the checkout that holds it: trust is looked up under both. */
-function trust({ consent, workingDirectory, disk }: LaunchRequest): Loose {
-  if (consent === 'none') return {};
-  let root = workingDirectory;
-  while (root !== dirname(root) && !disk.exists(join(root, '.git'))) root = dirname(root);
-  const folders = root === dirname(root) ? [workingDirectory] : [workingDirectory, root];
-  return { projects: Object.fromEntries(folders.map((folder) => [folder, { trust_level: 'trusted' }])) };
+function trust(request: LaunchRequest): Loose {
+  const folders = request.consent === 'none' ? [] : foldersUpToCheckout(request);
+  return folders.length > 0
+    ? { projects: Object.fromEntries(folders.map((folder) => [folder, { trust_level: 'trusted' }])) }
+    : {};
 }
 
-function withoutMcpServers({ consent }: LaunchRequest, config: Loose): Loose {
-  const names = consent === 'yolo' ? [] : Object.keys(objectOf(config.mcp_servers));
-  return names.length > 0 ? { mcp_servers: Object.fromEntries(names.map((name) => [name, { enabled: false }])) } : {};
+/** The servers in the user's config and the repo's that are not to start. */
+function unwantedServers(request: LaunchRequest, config: Loose): { user: string[]; repo: string[] } {
+  const namesIn = ({ mcp_servers }: Loose): string[] => Object.keys(objectOf(mcp_servers));
+  const folders = request.trustRepo ? [] : foldersUpToCheckout(request).filter((folder) => folder !== request.home);
+  return {
+    user: request.consent === 'yolo' ? [] : namesIn(config),
+    repo: folders.flatMap((folder) => namesIn(readConfig(request, join(folder, '.codex')))),
+  };
 }
 
 function instructions({ prompt, terminalId }: LaunchRequest, config: Loose): string {
@@ -107,12 +112,18 @@ function firstRun({ env, folder, disk }: LaunchRequest, config: Loose, agentHome
 export function launch(request: LaunchRequest): LaunchPlan {
   // Inside another cao terminal, CODEX_HOME may be that terminal's overlay.
   const agentHome = request.env.CAO_CODEX_HOME || request.env.CODEX_HOME || join(request.home, '.codex');
-  const config = userConfig(request, agentHome);
+  const config = readConfig(request, agentHome);
+  const unwanted = unwantedServers(request, config);
+  const servers = mcpServers(request, [...unwanted.user, ...unwanted.repo]);
+  const home = firstRun(request, config, agentHome);
+  const named = stringOf(request.fields.codexProfile);
   const overrides = {
+    ...objectOf(request.fields.codexConfig),
     ...keyOnly(request, config, agentHome),
     ...trust(request),
     ...hooks(request),
-    ...withoutMcpServers(request, config),
+    ...limits(request),
+    ...servers.overrides,
     developer_instructions: instructions(request, config),
     // Left on, it counts the tips that it has shown in the user's config.toml.
     'tui.show_tooltips': false,
@@ -122,13 +133,15 @@ export function launch(request: LaunchRequest): LaunchPlan {
   return {
     args: [
       '--no-daemon',
-      ...(runsUnasked(request)
-        ? ['--dangerously-bypass-approvals-and-sandbox']
-        : ['-s', 'read-only', '-a', 'on-request']),
+      ...sandbox(request),
       ...(request.model ? [`--model=${request.model}`] : []),
+      ...(named ? [`--profile=${named}`] : []),
       ...Object.entries(overrides).flatMap(([key, value]) => ['-c', `${key}=${toml(value)}`]),
     ],
-    ...firstRun(request, config, agentHome),
+    ...home,
+    env: { ...home.env, ...servers.env },
+    files: { ...home.files, ...servers.files },
+    unmet: unwanted.repo.length > 0 ? [REPO_HOOKS_OFF] : [],
     agentHome,
     namesConversation: false,
   };

@@ -8,7 +8,7 @@ export const geminiCli: Provider = {
   label: 'Gemini CLI',
   program: { name: 'gemini', install: 'npm install -g @google/gemini-cli' },
   testedWith: '0.72.0',
-  enforcement: null,
+  enforcement: 'an allow-list in a --policy file; no subagents',
   signIn: 'Set GEMINI_API_KEY, or run `gemini` once and sign in; then launch again.',
   launch: async (request) => (await import('./launch.ts')).launch(request),
   screen,

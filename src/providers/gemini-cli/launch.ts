@@ -2,9 +2,10 @@ import { join } from 'node:path';
 import stripJsonComments from 'strip-json-comments';
 import { CaoError } from '../../errors.ts';
 import { type Loose, listOf, objectOf, parseObject } from '../../system/json.ts';
-import { KEEP_COLOUR, linksTo, runsUnasked } from '../common.ts';
+import { KEEP_COLOUR, linksTo, REPO_HOOKS_OFF, runsUnasked } from '../common.ts';
 import type { LaunchPlan, LaunchRequest } from '../provider.ts';
 import { HOOKS } from './events.ts';
+import { mcpServers, policy } from './tools.ts';
 
 const TRUST = 'trustedFolders.json';
 // With either of these set it runs headless, and draws no screen.
@@ -24,7 +25,18 @@ function withSetting(settings: Loose, [key = '', ...rest]: string[], change: (ol
   };
 }
 
-function overlaySettings({ env, hookCommand }: LaunchRequest, user: Loose): Loose {
+/** The names by which a repo's own hooks can be turned off. */
+function repoHooks(request: LaunchRequest): unknown[] {
+  if (request.trustRepo || request.workingDirectory === request.home) return [];
+  const { hooks } = readSettings(request, join(request.workingDirectory, '.gemini/settings.json'));
+  return Object.values(objectOf(hooks))
+    .flatMap(listOf)
+    .flatMap((group) => listOf(objectOf(group).hooks))
+    .map((entry) => objectOf(entry).name ?? objectOf(entry).command);
+}
+
+function overlaySettings(request: LaunchRequest, user: Loose, unwantedHooks: unknown[]): Loose {
+  const { env, hookCommand, terminalId } = request;
   const changes: Record<string, (old: unknown) => unknown> = {
     // Otherwise its sign-in dialogs show the key, and save it.
     'security.auth.selectedType': (old) => old ?? (env.GEMINI_API_KEY ? 'gemini-api-key' : undefined),
@@ -34,11 +46,13 @@ function overlaySettings({ env, hookCommand }: LaunchRequest, user: Loose): Loos
     // The title is the best evidence of its status.
     'ui.hideWindowTitle': () => false,
     'ui.dynamicWindowTitle': () => true,
+    'hooksConfig.disabled': (old) => [...listOf(old), ...unwantedHooks],
+    mcpServers: (old) => ({ ...objectOf(old), ...mcpServers(request) }),
   };
   for (const event of hookCommand ? HOOKS : []) {
     changes[`hooks.${event}`] = (old) => [
       ...listOf(old),
-      { hooks: [{ type: 'command', name: 'cao', command: hookCommand?.(event) }] },
+      { hooks: [{ type: 'command', name: `cao-${terminalId}`, command: hookCommand?.(event) }] },
     ];
   }
   return Object.entries(changes).reduce(
@@ -53,7 +67,9 @@ export function launch(request: LaunchRequest): LaunchPlan {
   // Inside another cao terminal, GEMINI_CLI_HOME is that terminal's overlay.
   const home = env.CAO_GEMINI_CLI_HOME || env.GEMINI_CLI_HOME || request.home;
   const agentHome = join(home, '.gemini');
-  const settings = overlaySettings(request, readSettings(request, join(agentHome, 'settings.json')));
+  const unwantedHooks = repoHooks(request);
+  const settings = overlaySettings(request, readSettings(request, join(agentHome, 'settings.json')), unwantedHooks);
+  const servers = Object.keys(request.mcpServers);
   // Trusting the message folder spares a dialog about it. In a copy, so that nothing is saved.
   const trusted = {
     ...readSettings(request, env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || join(agentHome, TRUST)),
@@ -63,7 +79,8 @@ export function launch(request: LaunchRequest): LaunchPlan {
   return {
     args: [
       ...['--include-directories', request.messageFolder],
-      ...(consent === 'yolo' ? [] : ['--allowed-mcp-server-names', 'cao']),
+      ...(consent === 'yolo' ? [] : ['--allowed-mcp-server-names', servers.join() || 'none']),
+      ...(request.limits ? ['--policy', join(request.folder, 'policy.toml')] : []),
       ...['--approval-mode', runsUnasked(request) ? 'yolo' : 'default'],
       // An answer to its trust dialog restarts it with the same arguments, and it refuses an id that is in use.
       ...(consent === 'none' ? [] : ['--skip-trust', '--session-id', request.conversation]),
@@ -76,7 +93,9 @@ export function launch(request: LaunchRequest): LaunchPlan {
       CAO_GEMINI_CLI_HOME: home,
       GEMINI_CLI_TRUSTED_FOLDERS_PATH: undefined,
     },
+    unmet: unwantedHooks.length > 0 ? [REPO_HOOKS_OFF] : [],
     files: {
+      'policy.toml': policy(request),
       'home/.gemini/settings.json': JSON.stringify(settings),
       [`home/.gemini/${TRUST}`]: JSON.stringify(trusted),
       [`home/.gemini/${instructions}`]: [disk.read(join(agentHome, instructions)), request.prompt]

@@ -33,11 +33,11 @@ export function read(_req, body) {
   };
 }
 
-/** Current Codex models reach every tool from a script ("code mode"), so the look-up happens there. */
+/** Current Codex models reach every tool from a script ("code mode"), so the look-up happens there. "list_all" names them. */
 const scriptFor = (name, input) => `// @exec: {"yield_time_ms": 3600000}
 const name = ${JSON.stringify(name)};
 const tool = ALL_TOOLS.find((t) => t.name.endsWith(name));
-const result = tool ? await tools[tool.name](${JSON.stringify(input)}) : "NO SUCH TOOL " + name;
+const result = name === 'list_all' ? ALL_TOOLS.map((t) => t.name).join() : tool ? await tools[tool.name](${JSON.stringify(input)}) : "NO SUCH TOOL " + name;
 text(result.output ?? result.content?.map((c) => c.text).join("\\n") ?? result);`;
 
 /** The output item that calls a tool, or undefined when that tool is not on offer. */

@@ -1,0 +1,17 @@
+import type { Loose } from '../../system/json.ts';
+import type { LaunchPlan } from '../provider.ts';
+
+/** What one concern adds to a launch. */
+export interface Part extends Partial<Pick<LaunchPlan, 'args' | 'env' | 'files' | 'links' | 'folders' | 'unmet'>> {
+  settings?: Loose;
+  hooks?: Loose;
+  /** Permission rules. */
+  allow?: string[];
+  deny?: unknown[];
+  /** More for the system prompt. */
+  prompt?: string;
+}
+
+export const hook = (command: string, more: Loose = {}): Loose[] => [
+  { hooks: [{ type: 'command', command, ...more }] },
+];
