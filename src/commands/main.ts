@@ -1,6 +1,9 @@
+import { basename } from 'node:path';
 import { CaoError, errnoOf, messageOf } from '../errors.ts';
 import { flush, print, warn } from './shared/print.ts';
 
+/** The other names that this program is installed under. */
+const ALIASES: Record<string, string[]> = { 'cao-mcp-server': ['mcp-server'] };
 const STATE_ERRORS = ['EACCES', 'EPERM', 'EROFS', 'ENOSPC', 'EDQUOT', 'ENOTDIR', 'EEXIST', 'ENOENT'];
 
 /** The commands that agents and cao itself run load no library: their start-up is part of every turn. */
@@ -9,7 +12,9 @@ async function dispatch(argv: string[]): Promise<number> {
   const wantsHelp = rest[0] === '--help' || rest[0] === '-h';
   if (name === 'hook' && !wantsHelp) return (await import('./hook.ts')).hook(rest);
   if (name === 'courier') return (await import('./internal.ts')).courier(rest);
-  if (name === 'agent') return (await import('./internal.ts')).agent(rest);
+  if (name === 'file-server') return (await import('../mcp/file-server.ts')).serveFiles(rest);
+ if (name === 'mcp-server' && rest.length === 0) return (await import('../mcp/server.ts')).serve('none');
+ if (name === 'agent') return (await import('./internal.ts')).agent(rest);
   return (await import('./program.ts')).runProgram(argv);
 }
 
@@ -37,7 +42,7 @@ function report(error: unknown, argv: string[]): number {
 
 /** The only place that reports a failure and exits. */
 export async function main(argv: string[]): Promise<void> {
-  const exitCode = await dispatch(argv).catch((error: unknown) => report(error, argv));
+  const exitCode = await dispatch([...(ALIASES[basename(process.argv[1] ?? '')] ?? ALIASES[basename(process.argv0)] ?? []), ...argv]).catch((error: unknown) => report(error, argv));
   await flush();
   process.exit(exitCode);
 }

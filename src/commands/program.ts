@@ -83,6 +83,7 @@ function define(program: Command, agentArgs: string[], finish: (exitCode: number
   command('wait', 'wait until turns have ended or need an answer, and print their replies')
     .argument('<targets...>', 'turn ids, or terminals for their newest turns')
     .option('--any', 'return when the first has')
+ .option('--tree', 'also wait until the terminal and all its workers have no open turn')
     .option('--timeout <duration>', 'stop waiting after this long; 0 is never', '0')
     .action(async (targets, options) => finish(await (await import('./wait.ts')).wait(targets, options)));
 
@@ -125,6 +126,16 @@ function define(program: Command, agentArgs: string[], finish: (exitCode: number
     .option('--screen <file>', 'read a saved capture or raw stream instead of a terminal')
     .option('--title <title>', 'the pane title that went with it')
     .action(async (target, options) => finish(await (await import('./explain.ts')).explain(target, options)));
+
+  inFolder(program.command('mcp-server'))
+    .description('serve the MCP tools that start and drive agents, on standard input and output')
+    .addOption(consent('--auto-approve', 'for a client outside cao: the consent that its workers get', 'ask'))
+    .addOption(consent('--yolo', 'the same, with all tools', 'ask'))
+    .addOption(consent('--ask', 'the same, asking before changes'))
+    .action(async ({ yolo, autoApprove, ask }) => {
+      const given = yolo ? 'yolo' : autoApprove ? 'auto-approve' : ask ? 'ask' : 'none';
+      finish(await (await import('../mcp/server.ts')).serve(given));
+    });
 
   program
     .command('hook')

@@ -2,7 +2,9 @@ import { printable } from '../status/escapes.ts';
 import type { Status } from '../status/types.ts';
 import { observeAll } from '../terminals/observe.ts';
 import { findAll, liveTerminals } from '../terminals/targets.ts';
-import { type TerminalView, terminalView } from '../terminals/views.ts';
+import type { Terminal } from '../terminals/terminal.ts';
+import { inTreeOrder } from '../terminals/tree.ts';
+import { terminalView } from '../terminals/views.ts';
 import type { JsonOption } from './shared/options.ts';
 import { print, wantsColour } from './shared/print.ts';
 
@@ -17,10 +19,11 @@ const COLOURS = {
   unknown: 'gray',
 } as const satisfies Record<Status, string>;
 
-async function table(views: TerminalView[]): Promise<string> {
+async function table(terminals: Terminal[]): Promise<string> {
+ const views = inTreeOrder(terminals).map(({ terminal, depth }) => ({ ...terminalView(terminal), depth }));
   const chalk = wantsColour() ? (await import('chalk')).default : undefined;
-  const rows = views.map(({ id, name, session_name, provider, status, reason, queued }) =>
-    [id, name, session_name, provider, reason ? `${status} (${reason})` : status, String(queued)].map(printable),
+  const rows = views.map(({ id, name, session_name, provider, status, reason, queued, depth }) =>
+ [id, depth > 0 ? `${'  '.repeat(depth - 1)}└ ${name}` : name, session_name, provider, reason ? `${status} (${reason})` : status, String(queued)].map(printable),
   );
   const widths = HEADINGS.map((heading, column) =>
     Math.max(heading.length, ...rows.map((row) => row[column]?.length ?? 0)),
@@ -42,7 +45,7 @@ export async function status(targets: string[], { json, quiet }: JsonOption & { 
   else if (quiet) for (const view of views) print.result(view.status);
   else if (views.length === 0) print.note('No terminals are running here. Start one with `cao launch`.');
   else {
-    print.styled(await table(views));
+    print.styled(await table(terminals));
     for (const { id, question } of views) {
       if (question)
         print.note(`\n${id} asks:\n${(await import('./shared/outcome.ts')).describeQuestion(id, question)}`);

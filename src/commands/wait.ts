@@ -1,6 +1,7 @@
 import { worstExitCode } from '../errors.ts';
 import { findTurns } from '../terminals/targets.ts';
 import { turnId } from '../terminals/terminal.ts';
+import { awaitTree } from '../terminals/tree.ts';
 import { awaitTurn, isAsking, type Waited } from '../terminals/wait.ts';
 import { cancellation, type JsonOption, parseDuration } from './shared/options.ts';
 import { conclude, needsAnswer, waitedView } from './shared/outcome.ts';
@@ -8,7 +9,7 @@ import { print, warn, withSpinner } from './shared/print.ts';
 
 export async function wait(
   targets: string[],
-  options: JsonOption & { any?: boolean; timeout: string },
+  options: JsonOption & { any?: boolean; tree?: boolean; timeout: string },
 ): Promise<number> {
   const limits = { timeoutMs: parseDuration('--timeout', options.timeout), signal: cancellation() };
   const found = targets.flatMap(findTurns);
@@ -18,6 +19,12 @@ export async function wait(
 
   const exitCodes: number[] = [];
   for (const { terminal } of found.filter(({ turn }) => !turn)) {
+ // A person may have had it start workers.
+ const waited = options.tree ? await awaitTree(terminal, limits) : undefined;
+ if (waited) {
+ turns.set(turnId(terminal, waited.turn), waited);
+ continue;
+ }
     const problem = (await isAsking(terminal)) ? needsAnswer(terminal) : undefined;
     warn(
       problem?.message ?? `Terminal ${terminal.launch.id} has had no message, so there is nothing to wait for.`,
@@ -25,7 +32,9 @@ export async function wait(
     );
     exitCodes.push(problem?.exitCode ?? 0);
   }
-  const waits = [...turns.values()].map(({ terminal, turn }) => awaitTurn(terminal, turn, limits));
+  const waits = [...turns.values()].map(
+    async ({ terminal, turn }) => (options.tree ? await awaitTree(terminal, limits) : undefined) ?? awaitTurn(terminal, turn, limits),
+  );
   const results = await withSpinner(
     'Waiting',
     async (): Promise<Waited[]> => (options.any && waits.length > 0 ? [await Promise.race(waits)] : Promise.all(waits)),

@@ -11,7 +11,8 @@ export interface Profile {
   model?: string;
   allowedTools: string[];
   mcpServers: Record<string, McpServer>;
-  /** The whole front matter. */
+  delegates?: string[];
+ /** The whole front matter. */
   fields: Loose;
 }
 

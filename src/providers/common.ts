@@ -11,6 +11,8 @@ export const KEEP_COLOUR = { NO_COLOR: undefined, FORCE_COLOR: undefined };
 
 /** The name of cao's own MCP server among a request's. */
 export const OWN_SERVER = 'cao';
+/** The name of the read-only file tools that an agent with `readsByShell` may be given. */
+export const FILE_SERVER = 'cao_files';
 
 export const runsUnasked = ({ consent }: LaunchRequest): boolean => consent === 'auto-approve' || consent === 'yolo';
 

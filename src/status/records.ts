@@ -30,6 +30,18 @@ export interface Delivery {
   transcript?: { path: string; offset: number };
 }
 
+/** What a message has to do with other terminals. */
+export interface Origin {
+  /** The terminal, or whoever else, that sent it. */
+  sender?: string;
+  /** How many messages between terminals led to this one. */
+  hops?: number;
+  /** A second message with this key is dropped, so one that may have been queued can be queued again. */
+  key?: string;
+  /** The sender is owed the result. */
+  task?: { key: string; waiter: ProcessId | null };
+}
+
 /** One line of a terminal's journal. This is a stored format: add to it, and change nothing. */
 export type Entry =
   | { type: 'started'; pane: Pane }
@@ -39,7 +51,15 @@ export type Entry =
   | { type: 'seen'; sighting: Sighting; since: number; confirmed: boolean }
   /** `body` holds the event's text, which is left out of the event itself. */
   | { type: 'hook'; event: AgentEvent; body?: string }
-  | { type: 'queued'; body: string; raw: boolean }
+  | ({ type: 'queued'; body: string; raw: boolean } & Origin)
+  /** The launch has not waited, so the courier sees the agent through its start-up; until `launched`. */
+  | { type: 'starting'; timeoutMs: number }
+  | { type: 'launched' }
+  /** In a caller's journal: a worker has this task. It is done at `collected`, or at a message with its key. */
+  | { type: 'delegated' | 'collected'; key: string }
+  /** In a worker's journal: the task's waiter has changed, or its result has been handed over. */
+  | { type: 'awaited'; key: string; waiter: ProcessId | null }
+  | { type: 'reported'; key: string }
   | { type: 'withdrawn'; turn: number }
   | { type: 'pasting'; turn: number; courier: ProcessId; delivery: Delivery }
   | { type: 'pasted'; turn: number }

@@ -3,11 +3,13 @@ import { move } from './latch.ts';
 import type { JournalRecord, Outcome } from './records.ts';
 import { isSettled } from './screen.ts';
 import { isOpen, isTyped, sameProcess, type TerminalState, type Turn } from './state.ts';
+import { collect, delegate, dropTask, setWaiter, takeOn } from './tasks.ts';
 import type { Sighting } from './types.ts';
 
 type RecordOf<Type extends JournalRecord['type']> = Extract<JournalRecord, { type: Type }>;
 
 const REMEMBERED_PROMPTS = 8;
+
 
 const SHUT_DOWN: Outcome = {
   state: 'interrupted',
@@ -27,10 +29,13 @@ function advance(state: TerminalState, number: number, from: Turn['phase'][], ch
   return { ...state, turns: state.turns.map((other) => (other === turn ? { ...turn, ...change } : other)) };
 }
 
-function queue(state: TerminalState, { body, raw, at }: RecordOf<'queued'>): TerminalState {
-  const turn: Turn = { number: (state.turns.at(-1)?.number ?? 0) + 1, body, raw, phase: 'queued', queuedAt: at };
+function queue(state: TerminalState, record: RecordOf<'queued'>): TerminalState {
+  const { body, raw, at, sender, hops, key } = record;
+  if (key !== undefined && state.keys.includes(key)) return state;
+  const number = (state.turns.at(-1)?.number ?? 0) + 1;
+  const turn: Turn = { number, body, raw, sender, hops, phase: 'queued', queuedAt: at };
   const added: Turn = state.shutDown ? { ...turn, phase: 'withdrawn', endedAt: at } : turn;
-  return { ...state, turns: [...state.turns.filter(isOpen), added] };
+  return takeOn({ ...state, turns: [...state.turns.filter(isOpen), added] }, record, number);
 }
 
 function see(state: TerminalState, { sighting, since, confirmed }: RecordOf<'seen'>, offset: number): TerminalState {
@@ -123,6 +128,18 @@ function apply(state: TerminalState, record: JournalRecord, offset: number): Ter
       return advance(state, record.turn, ['pasting', 'pasted', 'began'], { interruptWanted: true });
     case 'ended':
       return end(state, record, offset);
+    case 'starting':
+      return { ...state, startingMs: record.timeoutMs };
+    case 'launched':
+      return { ...state, startingMs: null };
+    case 'delegated':
+      return delegate(state, record.key);
+    case 'collected':
+      return collect(state, record.key);
+    case 'awaited':
+      return setWaiter(state, record.key, record.waiter);
+    case 'reported':
+      return dropTask(state, record.key);
     case 'claimed':
       return state.courier === null || sameProcess(state.courier, record.replaces)
         ? { ...state, courier: record.courier }

@@ -12,10 +12,12 @@ export interface Report {
 const PROCESSING: Report = { status: 'processing', reason: null, question: null };
 
 /** The status that users see: the latch, outranked by any turn that is under way. */
-export function reportOf({ latch, turns, questions, booted }: TerminalState): Report {
+export function reportOf({ latch, turns, questions, booted, startingMs }: TerminalState): Report {
   const { status, reason, dialog } = latch;
   if (reason === 'exited') return { status, reason, question: null };
-  if (dialog) return { status, reason, question: { id: digest(`${questions} ${dialog.text}`), ...dialog } };
+  // A dialog that the courier is about to answer is nobody's question.
+ if (startingMs !== null) return { status: 'unknown', reason: 'starting', question: null };
+ if (dialog) return { status, reason, question: { id: digest(`${questions} ${dialog.text}`), ...dialog } };
   if (turns.some(isTyped)) return PROCESSING;
   if (status === 'unknown') return { status, reason: booted ? 'unrecognised' : 'starting', question: null };
   if (!isSettled(status)) return PROCESSING;

@@ -8,6 +8,8 @@ export interface Turn {
   /** Names the file that holds the message. */
   body: string;
   raw: boolean;
+ sender?: string;
+ hops?: number;
   phase: 'queued' | 'pasting' | 'pasted' | 'began' | 'ended' | 'withdrawn';
   queuedAt: string;
   startedAt?: string;
@@ -15,6 +17,19 @@ export interface Turn {
   delivery?: Delivery;
   interruptWanted?: boolean;
   outcome?: Outcome;
+}
+
+/** A message from a worker's caller, who is owed one result for it. */
+export interface Task {
+  key: string;
+  /** The process that takes the result itself, for as long as it lives. */
+  waiter: ProcessId | null;
+  /** It began with a waiter: its worker is shut down once one has taken its result. */
+ isHandoff: boolean;
+ /** The turn whose reply is the result. */
+  turn: number;
+  /** The keys of the tasks that were given to other workers for this one. */
+  awaits: string[];
 }
 
 export interface TerminalState {
@@ -34,6 +49,14 @@ export interface TerminalState {
   hooks: HookEntry[];
   /** The agent's ids for the last few turns. A hook that it does not wait for can arrive during a later one. */
   endedPrompts: string[];
+  /** The courier's time limit for the start-up, while that is its job. */
+  startingMs: number | null;
+  /** The tasks whose results its caller has not had yet. */
+ tasks: Task[];
+  /** The tasks that it has given to workers and had no result for. */
+  delegated: string[];
+  /** The keys of the newest messages that had one. */
+  keys: string[];
   courier: ProcessId | null;
   shutDown: boolean;
   lastActive: string | null;
@@ -50,7 +73,11 @@ export const INITIAL_STATE: TerminalState = {
   turns: [],
   hooks: [],
   endedPrompts: [],
-  courier: null,
+  startingMs: null,
+ tasks: [],
+ delegated: [],
+ keys: [],
+ courier: null,
   shutDown: false,
   lastActive: null,
 };
@@ -58,6 +85,10 @@ export const INITIAL_STATE: TerminalState = {
 export const isOpen = ({ phase }: Turn): boolean => phase !== 'ended' && phase !== 'withdrawn';
 
 export const isTyped = (turn: Turn): boolean => isOpen(turn) && turn.phase !== 'queued';
+
+/** Nothing is under way, and no worker's result is still to come. */
+export const isQuiet = ({ turns, delegated, shutDown }: TerminalState): boolean =>
+  shutDown || (!turns.some(isOpen) && delegated.length === 0);
 
 export const sameProcess = (one: ProcessId | null, other: ProcessId | null): boolean =>
   one?.pid === other?.pid && one?.started === other?.started;

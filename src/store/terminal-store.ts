@@ -26,6 +26,12 @@ export interface Launch {
   agentHome: string;
   /** The conversation's id, where the agent lets cao choose it. */
   conversation: string | null;
+  /** The terminal that started it, and how many stand above it. */
+  caller: string | null;
+  depth: number;
+  /** The profiles that it may start, as globs; null is any. */
+  delegates: string[] | null;
+  trustRepo: boolean;
   tmux: { program: string; socket?: string };
   launcher: ProcessId;
   launchedAt: string;

@@ -1,21 +1,25 @@
 import { CaoError, messageOf } from '../errors.ts';
 import type { ProcessId } from '../status/records.ts';
 import { isOpen, sameProcess, type Turn } from '../status/state.ts';
-import { isAlive, thisProcess } from '../system/processes.ts';
+import { thisProcess } from '../system/processes.ts';
 import { deliver, takeOver } from './deliver.ts';
 import { endTurn } from './end-turn.ts';
+import { seeThroughStartup } from './startup.ts';
+import { needsCourier } from './summon.ts';
+import { reportResults } from './task.ts';
 import type { Terminal } from './terminal.ts';
 import { watchTurn } from './watch-turn.ts';
 
 function claim({ journal }: Terminal, courier: ProcessId): boolean {
-  const { turns, courier: holder } = journal.refresh();
-  if (!turns.some(isOpen) || (holder && isAlive(holder))) return false;
-  return sameProcess(journal.append({ type: 'claimed', courier, replaces: holder }).courier, courier);
+  const state = journal.refresh();
+  if (!needsCourier(state)) return false;
+  return sameProcess(journal.append({ type: 'claimed', courier, replaces: state.courier }).courier, courier);
 }
 
 async function attend(terminal: Terminal, turn: Turn, courier: ProcessId): Promise<void> {
   try {
-    const witness = turn.phase === 'queued' ? await deliver(terminal, turn, courier) : await takeOver(terminal, turn);
+    await seeThroughStartup(terminal);
+ const witness = turn.phase === 'queued' ? await deliver(terminal, turn, courier) : await takeOver(terminal, turn);
     if (witness) await watchTurn(witness);
   } catch (error) {
     // Its successor would meet the same fault, and the sender would wait for ever.
@@ -23,7 +27,7 @@ async function attend(terminal: Terminal, turn: Turn, courier: ProcessId): Promi
     endTurn(terminal, turn, {
       state: 'failed',
       code: error instanceof CaoError ? error.code : 'internal',
-      message: messageOf(error),
+      message: [messageOf(error), error instanceof CaoError && error.detail].filter(Boolean).join('\n'),
     });
   }
 }
@@ -32,12 +36,14 @@ async function attend(terminal: Terminal, turn: Turn, courier: ProcessId): Promi
 export async function runCourier(terminal: Terminal): Promise<void> {
   const courier = thisProcess();
   const nextTurn = (): Turn | undefined => {
-    const state = terminal.journal.refresh();
-    return sameProcess(state.courier, courier) ? state.turns.find(isOpen) : undefined;
+    reportResults(terminal);
+ const { state } = terminal.journal;
+ return sameProcess(state.courier, courier) ? state.turns.find(isOpen) : undefined;
   };
   // Claiming again after the release picks up a message whose sender still saw this courier at work.
   while (claim(terminal, courier)) {
     for (let turn = nextTurn(); turn; turn = nextTurn()) await attend(terminal, turn, courier);
-    terminal.journal.append({ type: 'released', courier });
+    
+ terminal.journal.append({ type: 'released', courier });
   }
 }

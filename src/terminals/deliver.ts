@@ -1,3 +1,4 @@
+import { limitsOf } from '../profiles/tools.ts';
 import type { ProcessId } from '../status/records.ts';
 import { isSettled, type Reading } from '../status/screen.ts';
 import { isOpen, type Turn } from '../status/state.ts';
@@ -9,6 +10,7 @@ import { AGENT_EXITED, endTurn, type Unfinished } from './end-turn.ts';
 import { inputFor, writeMessageFile } from './input.ts';
 import { clearBox, pasteInto, press } from './keyboard.ts';
 import { hasExited, observe } from './observe.ts';
+import { relayQuestion } from './task.ts';
 import { addressOf, current, providerOf, type Terminal } from './terminal.ts';
 import { transcriptEnd } from './transcript.ts';
 import { Witness } from './witness.ts';
@@ -39,7 +41,8 @@ async function awaitEmptyBox(terminal: Terminal, turn: Turn): Promise<Reading | 
     else if (reading.reason === 'not_signed_in' && reading.typed === undefined) {
       endTurn(terminal, turn, { state: 'failed', code: 'not_signed_in', message: '' });
     } else {
-      const before = terminal.journal.offset;
+ await relayQuestion(terminal);
+ const before = terminal.journal.offset;
       await terminal.journal.changed(backOff(sinceNews()));
       if (terminal.journal.offset !== before) sinceNews = stopwatch();
     }
@@ -106,6 +109,12 @@ async function submit(witness: Witness, inherited: boolean): Promise<void> {
 /** Types a queued message as soon as the agent can take it. Returns its witness, unless the turn closed untyped. */
 export async function deliver(terminal: Terminal, queued: Turn, courier: ProcessId): Promise<Witness | undefined> {
   const input = inputFor(terminal, queued);
+  const limits = limitsOf(terminal.launch.allowedTools);
+  if (input.file && limits && !limits.read && !limits.shell) {
+    const message = 'This message can travel only in a file, which the profile may not read. Remove its tabs and invisible characters.';
+    endTurn(terminal, queued, { state: 'failed', code: 'delivery_failed', message });
+    return undefined;
+  }
   const reading = await awaitEmptyBox(terminal, queued);
   if (!reading) return undefined;
   if (input.file) writeMessageFile(terminal, queued, input.file);

@@ -24,7 +24,7 @@ function explain(terminal: Terminal, ending: Unfinished): Failure {
   const cause = flatten(ending.message).slice(0, MAX_CAUSE).replace(/\.$/, '');
   const messages: Partial<Record<Failure['code'], string>> = {
     agent_exited: `${label} has exited. See its last screen with \`cao output ${id} --screen\`, and launch a new terminal.`,
-    not_signed_in: `${label} is not signed in${cause && ` (${cause})`}. ${signIn}`,
+    not_signed_in: cause.startsWith(label) ? ending.message : `${label} is not signed in${cause && ` (${cause})`}. ${signIn}`,
     api_error: `${label} reported an error: ${cause}. Send the message again once that is mended.`,
   };
   return { code: ending.code, message: messages[ending.code] ?? ending.message };

@@ -1,7 +1,8 @@
 import { mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Environment, LaunchPlan } from '../providers/provider.ts';
-import { PRIVATE_FILE, PRIVATE_FOLDER } from '../system/files.ts';
+import { disk, PRIVATE_FILE, PRIVATE_FOLDER } from '../system/files.ts';
+import { parseObject } from '../system/json.ts';
 import { exportLines, shellQuote } from '../system/shell.ts';
 import { messageFolderIn } from './input.ts';
 
@@ -34,5 +35,18 @@ export function writeLaunchFiles(
   writeFileSync(scriptIn(folder), script, PRIVATE_FILE);
 }
 
-/** Once the agent runs, the file that holds its keys is needed no more. */
+/** What a launch was given: the environment of its process, and the `--env` pairs. */
+export interface LaunchEnvironment {
+  base: Environment;
+  pairs: Environment;
+}
+
+/** For the terminal's workers, since some agents strip the keys from the environment of the server that starts them. */
+export const saveEnvironment = (folder: string, environment: LaunchEnvironment): void =>
+  writeFileSync(join(folder, 'environment.json'), JSON.stringify(environment), PRIVATE_FILE);
+
+export const savedEnvironment = (folder: string): LaunchEnvironment | undefined =>
+ parseObject(disk.read(join(folder, 'environment.json'))) as LaunchEnvironment | undefined;
+
+/** Once the agent runs, its start script, which holds keys, is needed no more. */
 export const removeScript = (folder: string): void => rmSync(scriptIn(folder), { force: true });

@@ -13,12 +13,13 @@ import { shellQuote } from '../system/shell.ts';
 import { launchServer, type Server } from '../tmux/run.ts';
 import { hasSession, openWindow } from '../tmux/windows.ts';
 import { messageFolderIn } from './input.ts';
-import { removeScript, scriptIn, startScript, writeLaunchFiles } from './launch-files.ts';
+import { removeScript, saveEnvironment, scriptIn, startScript, writeLaunchFiles } from './launch-files.ts';
 import { checkName, freeName, sessionName } from './names.ts';
 import { shutDown } from './shutdown.ts';
 import { awaitStartup } from './startup.ts';
 import { listedTerminals } from './targets.ts';
-import type { Terminal } from './terminal.ts';
+import { mayDelegate, serversFor } from './servers.ts';
+import { addressOf, type Terminal } from './terminal.ts';
 import type { WaitOptions } from './wait.ts';
 
 export interface Agent {
@@ -35,8 +36,10 @@ export interface LaunchOptions {
   name?: string;
   model?: string;
   workingDirectory: string;
-  /** On top of the caller's own environment. */
-  env: Environment;
+  /** On top of the environment of this process, or of `parent`. */
+ env: Environment;
+ /** For a worker: its caller, and the environment that the caller was launched in. */
+ parent?: { terminal: Terminal; env: Environment };
   hooks: boolean;
   agentArgs: string[];
   trustRepo: boolean;
@@ -67,8 +70,11 @@ export function commandOf({ id, label, program }: Provider, path: string | undef
   );
 }
 
-function seats({ agents, name, env }: LaunchOptions, { root, session }: Venue, joining: boolean): Seat[] {
-  const neighbours = joining ? listedTerminals(root).filter(({ launch }) => launch.session === session) : [];
+const environmentOf = ({ parent, env }: LaunchOptions): Environment => ({ ...(parent?.env ?? process.env), ...env });
+
+function seats(options: LaunchOptions, { root, session }: Venue, joining: boolean): Seat[] {
+  const { agents, name } = options;
+ const neighbours = joining ? listedTerminals(root).filter(({ launch }) => launch.session === session) : [];
   const taken = new Set(neighbours.map(({ launch }) => launch.name));
   if (name !== undefined && taken.has(checkName('terminal name', name))) {
     throw new CaoError('usage', `The session ${session} has a terminal named "${name}". Choose another --name.`);
@@ -76,7 +82,7 @@ function seats({ agents, name, env }: LaunchOptions, { root, session }: Venue, j
   return agents.map((agent, position) => {
     const free = freeName(name ?? agent.profile.name, taken);
     taken.add(free);
-    return { ...agent, name: free, position, command: commandOf(agent.provider, env.PATH ?? process.env.PATH) };
+    return { ...agent, name: free, position, command: commandOf(agent.provider, environmentOf(options).PATH) };
   });
 }
 
@@ -86,7 +92,8 @@ async function prepare(seat: Seat, options: LaunchOptions, venue: Venue, made: T
   const { consent, workingDirectory } = options;
   const id = randomHex(4);
   const folder = join(launchRoot(), `cao-${id}-${randomHex(6)}`);
-  const env = { ...process.env, ...options.env };
+  const env = environmentOf(options);
+ const caller = options.parent?.terminal.launch;
   const model = options.model ?? profile.model;
   const conversation = crypto.randomUUID();
   const allowedTools = consent === 'yolo' ? ['*'] : profile.allowedTools;
@@ -100,7 +107,7 @@ async function prepare(seat: Seat, options: LaunchOptions, venue: Venue, made: T
     prompt: [profile.prompt, limits && describeLimits(limits)].filter(Boolean).join('\n\n'),
     fields: profile.fields,
     limits,
-    mcpServers: profile.mcpServers,
+    mcpServers: serversFor({ id, root: venue.root, provider, profile, allowedTools, workingDirectory, messageFolder: messageFolderIn(folder) }),
     trustRepo: options.trustRepo,
     workingDirectory,
     folder,
@@ -130,7 +137,11 @@ async function prepare(seat: Seat, options: LaunchOptions, venue: Venue, made: T
     launchFolder: folder,
     agentHome: plan.agentHome,
     conversation: plan.namesConversation ? conversation : null,
-    tmux: venue.server,
+    caller: caller?.id ?? null,
+ depth: caller ? caller.depth + 1 : 0,
+ delegates: profile.delegates ?? null,
+ trustRepo: options.trustRepo,
+ tmux: venue.server,
     launcher: thisProcess(),
     launchedAt: venue.launchedAt,
     position: seat.position,
@@ -139,7 +150,8 @@ async function prepare(seat: Seat, options: LaunchOptions, venue: Venue, made: T
   const identity = { [MARKER]: id, CAO_STATE_DIR: venue.root, CAO_SESSION_NAME: venue.session };
   const command = [...seat.command, ...plan.args, ...options.agentArgs];
   writeLaunchFiles(folder, plan, startScript(command, { ...env, ...plan.env, ...identity }, workingDirectory));
-  return terminal;
+  if (mayDelegate(terminal.launch)) saveEnvironment(folder, { base: options.parent?.env ?? process.env, pairs: options.env });
+ return terminal;
 }
 
 /** Waits for all; the first failure cancels the other waits, and is thrown once they have let go. */
@@ -152,24 +164,31 @@ async function awaitAll(terminals: Terminal[], ready: WaitOptions): Promise<void
   failure.signal.throwIfAborted();
 }
 
-/** Starts one terminal for each agent, and returns when each is ready or asks something. A failure undoes them all. */
-export async function launch(options: LaunchOptions, ready: WaitOptions): Promise<Terminal[]> {
+/**
+ * Starts one terminal for each agent, and returns when each is ready or asks something. A failure undoes them all.
+ * `inBackground` returns as soon as the windows are open, and leaves the rest to the courier of each one's first message.
+ */
+export async function launch(options: LaunchOptions, ready: WaitOptions & { inBackground?: boolean }): Promise<Terminal[]> {
   const session = sessionName(
     options.session === undefined ? randomHex(4) : checkName('session name', options.session),
   );
   if (options.name !== undefined) checkName('terminal name', options.name);
-  const venue = { root: stateRoot(), server: launchServer(), session, launchedAt: new Date().toISOString() };
+  const caller = options.parent?.terminal;
+ const server = (caller && addressOf(caller)?.server) ?? launchServer();
+ const venue = { root: caller?.root ?? stateRoot(), server, session, launchedAt: new Date().toISOString() };
   const joining = options.join && (await hasSession(venue.server, session));
   const made: Terminal[] = [];
   try {
     for (const seat of seats(options, venue, joining)) {
       const terminal = await prepare(seat, options, venue, made);
       const { id: owner, name, launchFolder } = terminal.launch;
-      const place = seat.position > 0 || joining ? 'existing' : options.join ? 'either' : 'new';
+      if (ready.inBackground) terminal.journal.append({ type: 'starting', timeoutMs: ready.timeoutMs });
+ const place = seat.position > 0 || joining ? 'existing' : options.join ? 'either' : 'new';
       const pane = await openWindow(venue.server, { session, place, name, owner, script: scriptIn(launchFolder) });
       terminal.journal.append({ type: 'started', pane });
     }
-    await awaitAll(made, ready);
+    if (ready.inBackground) return made;
+ await awaitAll(made, ready);
     for (const terminal of made) removeScript(terminal.launch.launchFolder);
     return made;
   } catch (error) {

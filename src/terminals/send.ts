@@ -1,4 +1,5 @@
 import { CaoError } from '../errors.ts';
+import type { Origin } from '../status/records.ts';
 import type { Turn } from '../status/state.ts';
 import { MAX_TEXT_BYTES, tooLarge } from '../system/read-text.ts';
 import { summonCourier } from './summon.ts';
@@ -21,10 +22,10 @@ export function requireRunning({ launch, journal }: Terminal): void {
 }
 
 /** Puts a message in the terminal's inbox. */
-export function enqueue(terminal: Terminal, message: string, raw = false): Turn {
+export function enqueue(terminal: Terminal, message: string, raw = false, origin: Omit<Origin, 'key'> = {}): Turn {
   checkMessage(message);
   const body = terminal.writeBody(message);
-  terminal.journal.append({ type: 'queued', body, raw });
+  terminal.journal.append({ type: 'queued', body, raw, ...origin });
   summonCourier(terminal);
   const turn = terminal.journal.findTurn((candidate) => candidate.body === body);
   if (!turn)
@@ -32,8 +33,16 @@ export function enqueue(terminal: Terminal, message: string, raw = false): Turn 
   return turn;
 }
 
+/** The same, unless a message with this key has been queued before. */
+export function enqueueOnce(terminal: Terminal, message: string, origin: Origin & { key: string }): void {
+  if (terminal.journal.refresh().keys.includes(origin.key)) return;
+  terminal.journal.append({ type: 'queued', body: terminal.writeBody(message), raw: false, ...origin });
+  summonCourier(terminal);
+}
+
 /** Takes back a message that has not been typed. The result tells whether that came in time. */
 export function withdraw(terminal: Terminal, turn: Turn): Turn {
   terminal.journal.append({ type: 'withdrawn', turn: turn.number });
+ summonCourier(terminal);
   return current(terminal, turn);
 }

@@ -4,6 +4,7 @@ import { matches } from '../status/rules.ts';
 import { isSettled } from '../status/screen.ts';
 import { backOff, sleep, stopwatch, until } from '../system/poll.ts';
 import { choose } from './answer.ts';
+import { removeScript } from './launch-files.ts';
 import { hasExited, type Look, observe, screenOf } from './observe.ts';
 import { providerOf, type Terminal } from './terminal.ts';
 import { isAsking, type WaitOptions } from './wait.ts';
@@ -27,6 +28,18 @@ async function accept(terminal: Terminal, { reading: { dialog, rule } }: Look): 
     () => true,
     (error: unknown) => (error instanceof CaoError && error.code === 'needs_answer' ? false : Promise.reject(error)),
   );
+}
+
+/** The courier's part in a launch that did not wait. */
+export async function seeThroughStartup(terminal: Terminal): Promise<void> {
+  const timeoutMs = terminal.journal.state.startingMs;
+  if (timeoutMs === null) return;
+  try {
+    await awaitStartup(terminal, { timeoutMs, signal: new AbortController().signal });
+    removeScript(terminal.launch.launchFolder);
+  } finally {
+    terminal.journal.append({ type: 'launched' });
+  }
 }
 
 /** Returns when the agent is at its prompt, or at a dialog that is not cao's to answer. */

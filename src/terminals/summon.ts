@@ -1,12 +1,20 @@
-import { isOpen } from '../status/state.ts';
+import { isOpen, type Task, type TerminalState } from '../status/state.ts';
+import { isDone } from '../status/tasks.ts';
 import { isAlive, startDetached } from '../system/processes.ts';
 import { selfCommand, unmarkedEnv } from '../system/self.ts';
 import type { Terminal } from './terminal.ts';
 
-/** Starts a courier if a turn is open and none is alive. If two processes do so at once, one courier loses and exits. */
+export const isAwaited = ({ waiter }: Task): boolean => waiter !== null && isAlive(waiter);
+
+/** The tasks that are done, with nobody there to take their results. */
+export const dueTasks = (state: TerminalState): Task[] => state.tasks.filter((task) => isDone(state, task) && !isAwaited(task));
+
+export const needsCourier = (state: TerminalState): boolean =>
+  (state.turns.some(isOpen) || dueTasks(state).length > 0) && !(state.courier && isAlive(state.courier));
+
+/** Starts a courier if there is work and none is alive. If two processes do so at once, one courier loses and exits. */
 export function summonCourier(terminal: Terminal): boolean {
-  const { turns, courier } = terminal.journal.state;
-  if (!turns.some(isOpen) || (courier && isAlive(courier))) return false;
+  if (!needsCourier(terminal.journal.state)) return false;
   startDetached([...selfCommand(), 'courier', terminal.root, terminal.launch.id], unmarkedEnv());
   return true;
 }

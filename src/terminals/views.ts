@@ -55,7 +55,7 @@ export function terminalView(terminal: Terminal): TerminalView {
     model: launch.model,
     ...reportOf(journal.state),
     allowed_tools: launch.allowedTools,
-    caller_id: null,
+    caller_id: launch.caller,
     working_directory: launch.workingDirectory,
     worktree: null,
     branch: null,

@@ -34,12 +34,12 @@ export async function isAsking(terminal: Terminal): Promise<boolean> {
   if (!(await observe(terminal)).reading.dialog) return false;
   await sleep(DIALOG_STAYS_MS);
   await until(async () => (await observe(terminal)).reading.dialog?.selected !== -1, CURSOR_LIMIT_MS);
-  return (await observe(terminal)).reading.dialog !== null && reportOf(terminal.journal.state).question !== null;
+  return (await observe(terminal)).reading.dialog !== null && terminal.journal.state.latch.dialog !== null;
 }
 
 function holdUp({ journal }: Terminal): Stop | undefined {
   const { status, reason } = reportOf(journal.state);
-  if (journal.state.turns.some(isTyped)) return undefined;
+  if (journal.state.turns.some(isTyped) || journal.state.startingMs !== null) return undefined;
   return reason === 'draft' ? 'draft' : status === 'unknown' ? 'unrecognised' : undefined;
 }
 

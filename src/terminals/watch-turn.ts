@@ -7,6 +7,7 @@ import { stopwatch } from '../system/poll.ts';
 import { AGENT_EXITED, endTurn, recordOutcome } from './end-turn.ts';
 import { clearBox, press, pressInterrupt } from './keyboard.ts';
 import { screenOf } from './observe.ts';
+import { relayQuestion } from './task.ts';
 import { providerOf } from './terminal.ts';
 import type { Witness } from './witness.ts';
 
@@ -53,6 +54,7 @@ export async function watchTurn(witness: Witness): Promise<void> {
     if (!evidence) return endTurn(witness.terminal, witness.turn, AGENT_EXITED);
     const verdict = judge(evidence);
     if (verdict) return finish(witness, verdict, evidence);
+ await relayQuestion(witness.terminal);
     if (
       evidence.interruptWanted &&
       !isSettled(evidence.reading.status) &&

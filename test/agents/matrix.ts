@@ -3,7 +3,7 @@ import { AGENTS } from '../lab/agents/index.ts';
 import { Lab, PLACES } from '../lab/lab.ts';
 import { IS_ROOT } from '../support/sandbox.ts';
 
-const FULL = process.env.CAO_TEST_MATRIX === 'full';
+export const FULL = process.env.CAO_TEST_MATRIX === 'full';
 const USERS = IS_ROOT ? ['root', 'unprivileged'] : ['unprivileged'];
 const SETTINGS = PLACES.flatMap((place) => USERS.map((user) => ({ user, place })));
 

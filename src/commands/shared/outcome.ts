@@ -22,7 +22,8 @@ export function needsAnswer(terminal: Terminal, more = ''): CaoError {
 function stopped({ terminal, turn }: Waited, stop: Stop): CaoError {
   const { id } = terminal.launch;
   const goesOn = `Turn ${turnId(terminal, turn)} is still open: \`cao wait ${turnId(terminal, turn)}\` gets its reply.`;
-  const fate = turn.phase === 'withdrawn' ? 'The message was not sent.' : goesOn;
+  const fates = { withdrawn: 'The message was not sent.', ended: `Its workers are still at it: \`cao wait ${id} --tree\` waits for them.` };
+ const fate = turn.phase === 'withdrawn' || turn.phase === 'ended' ? fates[turn.phase] : goesOn;
   const held = `held the message up for ${HELD_LIMIT_MS / 1000} s. ${fate}`;
   switch (stop) {
     case 'question':

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Loose } from '../../system/json.ts';
 import { exportLines, shellQuote } from '../../system/shell.ts';
-import { OWN_SERVER, runsUnasked } from '../common.ts';
+import { FILE_SERVER, OWN_SERVER, runsUnasked } from '../common.ts';
 import type { Environment, LaunchRequest } from '../provider.ts';
 
 // Each of these can reach past a limit, whichever limit it is.
@@ -35,12 +35,14 @@ interface Servers {
 /** Overrides are arguments, which anyone can read. So a server's variables go in a script, and its headers in variables. */
 export function mcpServers(request: LaunchRequest, unwanted: string[]): Servers {
   const table: Loose = Object.fromEntries(unwanted.map((name) => [name, { enabled: false }]));
-  const [env, files]: [Environment, Record<string, string>] = [{}, {}];
+  // Its built-in server starts other threads and makes worktrees. An entry of that name takes its place.
+ if (request.limits) table.codex_tui = { enabled: false, command: 'false' };
+ const [env, files]: [Environment, Record<string, string>] = [{}, {}];
   for (const [index, [name, server]] of Object.entries(request.mcpServers).entries()) {
     const common = {
       enabled: true,
       tool_timeout_sec: server.timeoutMs && server.timeoutMs / 1000,
-      default_tools_approval_mode: name === OWN_SERVER || runsUnasked(request) ? 'approve' : undefined,
+      default_tools_approval_mode: name === OWN_SERVER || name === FILE_SERVER || runsUnasked(request) ? 'approve' : undefined,
       // Otherwise the prompt names only the server, and a script that calls it yields after 30 s.
       omit_tools_from: ['deferred', 'code_mode'],
     };

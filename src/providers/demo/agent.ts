@@ -51,10 +51,11 @@ class DemoAgent {
     this.paint();
     this.#report({ type: 'prompt', text: this.#message, promptId: String(++this.#turns) });
 
-    const seconds = this.#message.match(/^sleep (\d+(\.\d+)?)$/)?.[1];
+    const [order = ''] = this.#message.split('\n');
+ const seconds = order.match(/^sleep (\d+(\.\d+)?)$/)?.[1];
     if (seconds) this.#timer = setTimeout(() => this.#reply(), Math.min(Number(seconds) * 1000, LONGEST_SLEEP_MS));
-    else if (this.#message === 'ask') view.asking = 0;
-    else if (this.#message === 'fail')
+    else if (order === 'ask') view.asking = 0;
+    else if (order === 'fail')
       this.#end({ state: 'failed', code: 'api_error', message: 'The demo agent was told to fail.' });
     else this.#reply();
   }

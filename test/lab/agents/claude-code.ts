@@ -27,7 +27,13 @@ export const claudeCode = {
       },
     ],
   }),
-  unwrap: (text) => text.replace(/^\s*<pasted_content[^>]*>\n?([\s\S]*)<\/pasted_content[^>]*>\s*$/, '$1'),
+  tools: {
+ read: (file_path) => tool('Read', { file_path }),
+ write: (file_path, content) => tool('Write', { file_path, content }),
+ fetch: (url) => tool('WebFetch', { url, prompt: 'Read it' }),
+ subagent: (prompt) => tool('Agent', { description: 'Help', prompt, subagent_type: 'general-purpose' }),
+ },
+ unwrap: (text) => text.replace(/^\s*<pasted_content[^>]*>\n?([\s\S]*)<\/pasted_content[^>]*>\s*$/, '$1'),
   chrome: [
     '✻ Thinking… (3s · esc to interrupt)',
     'Do you want to proceed?',

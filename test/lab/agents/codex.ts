@@ -31,7 +31,12 @@ export const codex = {
   asksTrust: true,
   askedTouch: (file) =>
     tool('exec_command', { cmd: `touch ${file}`, sandbox_permissions: 'require_escalated', justification: 'A test' }),
-  chrome: [
+  tools: {
+ read: (path) => tool('read_file', { path }),
+ write: (path, text) => tool('apply_patch', `*** Begin Patch\n*** Add File: ${path}\n+${text}\n*** End Patch`),
+ subagent: (message) => tool('spawn_agent', { task_name: 'help', message }),
+ },
+ chrome: [
     '• Working (2s • esc to interrupt)',
     'Would you like to run the following command?',
     '› 1. Yes, proceed (y)',

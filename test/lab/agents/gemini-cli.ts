@@ -37,7 +37,13 @@ export const geminiCli = {
       },
     ],
   }),
-  chrome: [
+  tools: {
+ read: (file_path) => tool('read_file', { file_path }),
+ write: (file_path, content) => tool('write_file', { file_path, content }),
+ fetch: (url) => tool('web_fetch', { prompt: `Read ${url}` }),
+ subagent: (prompt) => tool('invoke_agent', { agent_name: 'generalist', prompt }),
+ },
+ chrome: [
     '⠋ Thinking... (esc to cancel, 3s)',
     'Allow execution of [Shell]?',
     '● 1. Allow once',

@@ -5,6 +5,7 @@
 //   asksTrust            whether it opens with a dialog in a new folder
 //   askedTouch(file)     a script for the model that creates the file, after a permission dialog under --ask
 //   question             a script that has it ask "Which colour?", with Red, Blue and free text
+//   tools                scripts that call its own read, write, fetch and subagent tools, where it has them
 //   unwrap(text)         a message as the model got it, less the agent's paste wrapper
 //   chrome               lines that imitate its busy line, dialog and error
 import { claudeCode } from './claude-code.ts';

@@ -1,0 +1,58 @@
+import type { Consent } from '../providers/provider.ts';
+import { objectOf } from '../system/json.ts';
+import { type Client, currentClient, findWorker } from '../teams/client.ts';
+import * as delegate from '../teams/delegate.ts';
+import { dismissWorker } from '../teams/handoff.ts';
+import * as messages from '../teams/messages.ts';
+import { observeAll } from '../terminals/observe.ts';
+import { findTerminal, liveTerminals } from '../terminals/targets.ts';
+import { turnId } from '../terminals/terminal.ts';
+import { terminalView, turnView } from '../terminals/views.ts';
+
+export const { handoff, answerWorker } = delegate;
+
+export async function asClient(consent: Consent, act: (client: Client) => unknown): Promise<unknown> {
+  const client = currentClient(consent);
+  const result = await act(client);
+  return client.warnings.length > 0 && objectOf(result) === result ? { ...objectOf(result), warnings: client.warnings } : result;
+}
+
+export async function assign(...args: Parameters<typeof delegate.assign>): Promise<object> {
+  const { launch } = await delegate.assign(...args);
+  const next = launch.caller ? 'Its result will come to you as a message.' : 'list_terminals with its terminal_id gives its reply.';
+  return { success: true, terminal_id: launch.id, message: `${launch.profile} is starting. ${next}` };
+}
+
+export function sendMessage(client: Client, text: string, target: string | undefined): object {
+  const { receiver, turn } = messages.sendMessage(client, text, target);
+  return {
+    success: true,
+    message_id: turn?.number ?? null,
+    turn_id: turn ? turnId(receiver, turn) : null,
+    sender_id: client.terminal?.launch.id ?? null,
+    receiver_id: receiver.launch.id,
+    created_at: turn?.queuedAt ?? null,
+  };
+}
+
+export async function deleteTerminal(client: Client, target: string): Promise<object> {
+  const worker = findWorker(client, target);
+  const survivors = await dismissWorker(worker);
+  const more = survivors.length > 0 ? ` These processes could not be ended: ${survivors.join(', ')}.` : '';
+  return { success: survivors.length === 0, message: `Terminal ${worker.launch.id} is shut down.${more}` };
+}
+
+export async function listTerminals({ terminal: own }: Client, target: string | undefined): Promise<object> {
+  const terminals = target ? [findTerminal(target)] : liveTerminals();
+  await observeAll(terminals);
+  const rows = terminals.map((terminal) => {
+    const { id, name, agent_profile, provider, status, reason, question, caller_id, queued } = terminalView(terminal);
+    const newest = target ? terminal.journal.state.turns.at(-1) : undefined;
+    return { id, name, agent_profile, provider, status, reason, question, caller_id, queued, turn: newest && turnView(terminal, newest) };
+  });
+  return { success: true, your_id: own?.launch.id ?? null, terminals: rows };
+}
+
+export const searchProfiles = ({ profiles }: Client, query: string, limit: number): unknown => findProfiles(query, limit, profiles);
+
+export const readSkill = ({ profiles }: Client, name: string): unknown => loadSkill(name, profiles);

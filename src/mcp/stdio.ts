@@ -1,0 +1,58 @@
+import { McpServer, type ServerContext } from '@modelcontextprotocol/server';
+import { serveStdio } from '@modelcontextprotocol/server/stdio';
+import type * as z from 'zod';
+import manifest from '../../package.json' with { type: 'json' };
+import { messageOf } from '../errors.ts';
+
+// Progress resets the time limit of a client that honours it.
+const PROGRESS_EVERY_MS = 20_000;
+
+export interface Tool<Input extends z.ZodObject = z.ZodObject> {
+  description: string;
+  input: Input;
+  readOnly?: boolean;
+  /** A string is the result as it is; anything else goes as JSON. */
+  run(args: z.output<Input>, signal: AbortSignal): unknown;
+}
+
+export const tool = <Input extends z.ZodObject>(definition: Tool<Input>): Tool => definition as unknown as Tool;
+
+async function call({ run }: Tool, args: Record<string, unknown>, { mcpReq }: ServerContext): Promise<string> {
+  const progressToken = mcpReq._meta?.progressToken;
+  let progress = 0;
+  const timer = setInterval(() => {
+    if (progressToken === undefined) return;
+    mcpReq.notify({ method: 'notifications/progress', params: { progressToken, progress: ++progress } }).catch(() => undefined);
+  }, PROGRESS_EVERY_MS);
+  try {
+    const result = await run(args, mcpReq.signal);
+    return typeof result === 'string' ? result : JSON.stringify(result);
+  } catch (error) {
+    // A result and not a protocol error, so that the model reads the next step.
+    return JSON.stringify({ success: false, message: messageOf(error), error: messageOf(error) });
+  } finally {
+    clearInterval(timer);
+  }
+}
+
+/** Serves these tools until the client closes its end, and the calls under way have let go. */
+export async function serveTools(name: string, tools: Record<string, Tool>): Promise<number> {
+  const calls = new Set<Promise<string>>();
+  const handle = serveStdio(() => {
+    const server = new McpServer({ name, version: manifest.version });
+    for (const [toolName, definition] of Object.entries(tools)) {
+      const { description, input: inputSchema, readOnly } = definition;
+      const annotations = readOnly ? { readOnlyHint: true } : undefined;
+      server.registerTool(toolName, { description, inputSchema, annotations }, async (args, context) => {
+        const running = call(definition, args, context);
+        calls.add(running);
+        return { content: [{ type: 'text', text: await running.finally(() => calls.delete(running)) }] };
+      });
+    }
+    return server;
+  });
+  await new Promise((resolve) => process.stdin.once('end', resolve).once('close', resolve));
+  await handle.close();
+  await Promise.all(calls);
+  return 0;
+}

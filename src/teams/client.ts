@@ -1,0 +1,51 @@
+import { CaoError } from '../errors.ts';
+import type { ProfileContext } from '../profiles/profile.ts';
+import type { Consent } from '../providers/provider.ts';
+import { stateRoot } from '../store/root.ts';
+import { TerminalStore } from '../store/terminal-store.ts';
+import { MARKER } from '../system/self.ts';
+import { type LaunchEnvironment, savedEnvironment } from '../terminals/launch-files.ts';
+import { findTerminal, listedTerminals } from '../terminals/targets.ts';
+import type { Terminal } from '../terminals/terminal.ts';
+import { workersUnder } from '../terminals/tree.ts';
+
+/** Whoever calls the tools: one of cao's terminals, or a program outside cao. */
+export interface Client {
+  terminal: Terminal | undefined;
+  consent: Consent;
+  environment: LaunchEnvironment;
+  profiles: ProfileContext;
+  /** What was skipped or cannot be done, to go with the result. */
+  warnings: string[];
+}
+
+export function currentClient(outsideConsent: Consent): Client {
+  const id = process.env[MARKER];
+  const terminal = id ? TerminalStore.open(stateRoot(), id) : undefined;
+  if (id && !terminal) {
+    throw new CaoError('not_found', `${MARKER} names no terminal in ${stateRoot()}. Unset it, or set CAO_STATE_DIR too.`);
+  }
+  const launch = terminal?.launch;
+  const environment = (launch && savedEnvironment(launch.launchFolder)) ?? { base: process.env, pairs: {} };
+  const warnings: string[] = [];
+  return {
+    terminal,
+    consent: (launch?.consent as Consent | undefined) ?? outsideConsent,
+    environment,
+    profiles: {
+      cwd: launch?.workingDirectory ?? process.cwd(),
+      trustRepo: launch?.trustRepo ?? false,
+      env: environment.pairs,
+      warn: (text) => void warnings.push(text),
+    },
+    warnings,
+  };
+}
+
+/** A terminal that the client may answer for and delete: one under it, or any for a client outside cao. */
+export function findWorker({ terminal: own }: Client, target: string): Terminal {
+  const worker = findTerminal(target);
+  const { id } = worker.launch;
+  if (!own || workersUnder(own.launch.id, [...listedTerminals(), worker]).some(({ launch }) => launch.id === id)) return worker;
+  throw new CaoError('usage', `Terminal ${id} is not a worker of yours. list_terminals shows who started each.`);
+}

@@ -1,0 +1,49 @@
+import { CaoError } from '../errors.ts';
+import { reportOf } from '../status/report.ts';
+import { thisProcess } from '../system/processes.ts';
+import { answer } from '../terminals/answer.ts';
+import { checkMessage } from '../terminals/send.ts';
+import { summonCourier } from '../terminals/summon.ts';
+import type { Terminal } from '../terminals/terminal.ts';
+import type { WaitOptions } from '../terminals/wait.ts';
+import { type Client, findWorker } from './client.ts';
+import { awaitHandoff, type HandoffResult, takeUpWait } from './handoff.ts';
+import { giveTask } from './messages.ts';
+import { startWorker, type WorkerRequest } from './start-worker.ts';
+
+type Request = WorkerRequest & { message: string };
+
+export async function handoff(client: Client, request: Request, wait: WaitOptions): Promise<HandoffResult> {
+  checkMessage(request.message);
+  const worker = await startWorker(client, request);
+  const { key } = giveTask(worker, request.message, thisProcess());
+  return awaitHandoff(worker, key, wait);
+}
+
+export async function assign(client: Client, request: Request): Promise<Terminal> {
+  const id = client.terminal?.launch.id;
+  const note = id ? `\n\n[Assigned by terminal ${id}. It gets your final reply, or your first send_message in its place.]` : '';
+  checkMessage(request.message);
+  checkMessage(request.message + note);
+  const worker = await startWorker(client, request);
+  giveTask(worker, request.message + note, null);
+  return worker;
+}
+
+/** Answers a worker's question. If that held up a handoff of the client's, the wait for its result goes on. */
+export async function answerWorker(client: Client, target: string, reply: string, wait: WaitOptions): Promise<Partial<HandoffResult>> {
+  const worker = findWorker(client, target);
+  const isOwn = worker.launch.caller === (client.terminal?.launch.id ?? null);
+  const task = isOwn ? worker.journal.state.tasks.find(({ isHandoff }) => isHandoff) : undefined;
+  if (worker.journal.state.startingMs !== null) throw new CaoError('usage', 'The worker is still starting, and has asked nothing.');
+  if (task) takeUpWait(worker, task);
+  try {
+    await answer(worker, reply);
+  } catch (error) {
+    if (task) worker.journal.append({ type: 'awaited', key: task.key, waiter: null });
+    summonCourier(worker);
+    throw error;
+  }
+  if (task) return awaitHandoff(worker, task.key, wait);
+  return { success: true, message: 'Answered.', terminal_id: worker.launch.id, status: reportOf(worker.journal.state).status };
+}

@@ -1,0 +1,83 @@
+import { reportOf } from '../status/report.ts';
+import { isOpen, type Task } from '../status/state.ts';
+import { isDone } from '../status/tasks.ts';
+import type { Question } from '../status/types.ts';
+import { stopwatch } from '../system/poll.ts';
+import { thisProcess } from '../system/processes.ts';
+import { shutDown } from '../terminals/shutdown.ts';
+import { summonCourier } from '../terminals/summon.ts';
+import { listedTerminals } from '../terminals/targets.ts';
+import { callerOf, dismissTask, questionKey, turnOf } from '../terminals/task.ts';
+import type { Terminal } from '../terminals/terminal.ts';
+import { workersUnder } from '../terminals/tree.ts';
+import { awaitTurn, type Stop, type WaitOptions } from '../terminals/wait.ts';
+
+const LOOK_EVERY_MS = 1000;
+
+export interface HandoffResult {
+  success: boolean;
+  message: string;
+  output: string | null;
+  terminal_id: string;
+  status?: string;
+  question?: Question | null;
+}
+
+/** Ends a worker, and first those under it. Nobody is told: whoever would be has asked for this. */
+export async function dismissWorker(worker: Terminal): Promise<number[]> {
+  const team = [worker, ...workersUnder(worker.launch.id, listedTerminals(worker.root))];
+  for (const terminal of team) for (const task of terminal.journal.refresh().tasks) dismissTask(terminal, task);
+  return (await Promise.all(team.map(shutDown))).flat();
+}
+
+async function awaitTask(worker: Terminal, key: string, options: WaitOptions): Promise<{ task?: Task; stop?: Stop }> {
+  const { journal } = worker;
+  const elapsed = stopwatch();
+  for (;;) {
+    const task = journal.refresh().tasks.find((candidate) => candidate.key === key);
+    if (!task || isDone(journal.state, task)) return { task };
+    const timeoutMs = options.timeoutMs - elapsed();
+    if (timeoutMs <= 0 || options.signal.aborted) return { task, stop: timeoutMs <= 0 ? 'timeout' : 'cancelled' };
+    const open = journal.state.turns.find(isOpen);
+    if (!open) await journal.changed(Math.min(LOOK_EVERY_MS, timeoutMs));
+    const stop = open && (await awaitTurn(worker, open, { ...options, timeoutMs })).stop;
+    if (stop) return { task, stop };
+  }
+}
+
+/** The result goes to the caller's inbox from here on, unless another call takes the wait up again. */
+function letGo(worker: Terminal, { key }: Task, stop: Stop): HandoffResult {
+  const { status, question } = reportOf(worker.journal.state);
+  const caller = callerOf(worker);
+  if (stop === 'question') caller?.journal.append({ type: 'collected', key: questionKey(worker) });
+  worker.journal.append({ type: 'awaited', key, waiter: null });
+  summonCourier(worker);
+  const later = caller ? 'Its result will come to you as a message.' : 'list_terminals with its terminal_id gives its reply once it is done.';
+  const message =
+    stop === 'question'
+      ? 'The worker asks a question. answer_user_prompt answers it, and goes on waiting for the result.'
+      : `The wait is over, and the worker goes on. ${later}`;
+  return { success: false, message, output: null, terminal_id: worker.launch.id, status, question };
+}
+
+/** Waits for a handoff's result. The worker is shut down only once its whole reply is in hand. */
+export async function awaitHandoff(worker: Terminal, key: string, options: WaitOptions): Promise<HandoffResult> {
+  const { task, stop } = await awaitTask(worker, key, options);
+  if (task && stop) return letGo(worker, task, stop);
+  const terminal_id = worker.launch.id;
+  if (!task) return { success: false, message: 'The worker was deleted, or its result came to you as a message.', output: null, terminal_id };
+
+  const { reply, error } = turnOf(worker, task)?.outcome ?? {};
+  const output = reply ? worker.readBody(reply.body) : null;
+  dismissTask(worker, task);
+  if (reply && !error) {
+    await dismissWorker(worker);
+    return { success: true, message: `${worker.launch.profile} is done, and has been shut down.`, output, terminal_id };
+  }
+  // One that never reached its prompt holds no work.
+  if (!worker.journal.state.booted) await dismissWorker(worker);
+  return { success: false, message: error?.message ?? 'The task was withdrawn before it began.', output, terminal_id };
+}
+
+export const takeUpWait = (worker: Terminal, { key }: Task): void =>
+  void worker.journal.append({ type: 'awaited', key, waiter: thisProcess() });

@@ -1,0 +1,67 @@
+import { reportOf } from '../status/report.ts';
+import { isOpen, isQuiet } from '../status/state.ts';
+import { stopwatch } from '../system/poll.ts';
+import { summonCourier } from './summon.ts';
+import { listedTerminals } from './targets.ts';
+import { questionKey } from './task.ts';
+import type { Terminal } from './terminal.ts';
+import { awaitTurn, isAsking, type Stop, type Waited, type WaitOptions } from './wait.ts';
+
+const LOOK_EVERY_MS = 250;
+
+/** The workers that a terminal started, and theirs. */
+export function workersUnder(id: string, terminals: Terminal[]): Terminal[] {
+  const own = terminals.filter(({ launch }) => launch.caller === id);
+  return own.flatMap((worker) => [worker, ...workersUnder(worker.launch.id, terminals)]);
+}
+
+/** Each terminal, then its workers, with how deep each stands among those given. */
+export function inTreeOrder(terminals: Terminal[]): { terminal: Terminal; depth: number }[] {
+  const ids = new Set(terminals.map(({ launch }) => launch.id));
+  const below = (parents: Terminal[], depth: number): ReturnType<typeof inTreeOrder> =>
+    parents.flatMap((terminal) => [
+      { terminal, depth },
+      ...below(terminals.filter(({ launch }) => launch.caller === terminal.launch.id), depth + 1),
+    ]);
+  return below(terminals.filter(({ launch }) => !ids.has(launch.caller ?? '')), 0);
+}
+
+/** A worker's question, once every terminal that could answer it has stopped working. */
+async function unanswered(team: Terminal[]): Promise<Waited | undefined> {
+  const busy = team.filter(({ journal }) => journal.state.turns.some(isOpen));
+  const [terminal] = busy;
+  const turn = terminal?.journal.state.turns.find(isOpen);
+  if (!terminal || !turn || !busy.every(({ journal }) => reportOf(journal.state).question)) return undefined;
+  const isRelayed = team.some(({ journal }) => journal.state.keys.includes(questionKey(terminal)));
+  if (terminal.journal.state.tasks.length > 0 && !isRelayed) return undefined;
+  return (await isAsking(terminal)) ? { terminal, turn, stop: 'question' } : undefined;
+}
+
+/** Waits until the terminal and all its workers have no open turn, and returns its newest turn; undefined if it has had none. */
+export async function awaitTree(top: Terminal, options: WaitOptions): Promise<Waited | undefined> {
+  const elapsed = stopwatch();
+  const { journal } = top;
+  const newest = (stop?: Stop): Waited | undefined => {
+    const turn = journal.state.turns.at(-1);
+    return turn && { terminal: top, turn, stop };
+  };
+  for (;;) {
+    const open = journal.refresh().turns.find(isOpen);
+    const timeoutMs = options.timeoutMs && Math.max(options.timeoutMs - elapsed(), 1);
+    const waited = open && (await awaitTurn(top, open, { ...options, timeoutMs }));
+    if (waited?.stop) return waited;
+    if (waited) continue;
+
+    const team = [top, ...workersUnder(top.launch.id, listedTerminals(top.root))];
+    for (const terminal of team) summonCourier(terminal);
+    // Work moves from one journal to another, so they are quiet together only if none grew while they were read.
+    const offsets = team.map((terminal) => terminal.journal.offset);
+    const isStill = (): boolean => team.every((terminal, index) => terminal.journal.refresh() && terminal.journal.offset === offsets[index]);
+    if (team.every((terminal) => isQuiet(terminal.journal.state)) && isStill()) return newest();
+    const asking = await unanswered(team);
+    if (asking && isStill()) return asking;
+    if (options.signal.aborted) return newest('cancelled');
+    if (options.timeoutMs > 0 && elapsed() >= options.timeoutMs) return newest('timeout');
+    if (isStill()) await journal.changed(LOOK_EVERY_MS);
+  }
+}
