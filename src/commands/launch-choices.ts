@@ -1,6 +1,9 @@
+import { loadConfig } from '../config/config.ts';
+import type { Context } from '../config/context.ts';
 import { CaoError } from '../errors.ts';
-import { loadProfile } from '../profiles/profile.ts';
-import { providerNamed, providers } from '../providers/index.ts';
+import { loadProfile, type Profile, withTools } from '../profiles/profile.ts';
+import { toolProblem, toolWords } from '../profiles/tools.ts';
+import { loadProvider, loadProviders } from '../providers/load.ts';
 import type { Consent, Provider } from '../providers/provider.ts';
 import { findProgram } from '../system/files.ts';
 import { type Agent, commandOf } from '../terminals/launch.ts';
@@ -9,6 +12,7 @@ import { onTerminal, print } from './shared/print.ts';
 export interface ChoiceOptions {
   agents: string;
   provider?: string;
+  allowedTools?: string[];
   autoApprove?: boolean;
   yolo?: boolean;
   ask?: boolean;
@@ -16,9 +20,12 @@ export interface ChoiceOptions {
 
 const ask = async (question: string): Promise<string> => (await import('./shared/prompt.ts')).ask(question);
 
-async function defaultProvider(path: string | undefined): Promise<Provider> {
-  if (process.env.CAO_PROVIDER) return providerNamed(process.env.CAO_PROVIDER);
-  const usable = providers.filter(({ program }) => 'run' in program || findProgram(program.name, path));
+async function defaultProvider(context: Context): Promise<Provider> {
+  const named = process.env.CAO_PROVIDER || (await loadConfig(context)).provider;
+  if (named) return loadProvider(named, context);
+  const usable = (await loadProviders(context)).filter(
+    ({ program }) => 'run' in program || findProgram(program.name, context.env.PATH),
+  );
   const [only, ...others] = usable.filter(({ program }) => 'name' in program);
   if (only && others.length === 0) return only;
   const ids = usable.map(({ id }) => id);
@@ -29,20 +36,34 @@ async function defaultProvider(path: string | undefined): Promise<Provider> {
     );
   print.note(ids.map((id, index) => `  ${index + 1}. ${id}`).join('\n'));
   const answer = await ask('Which provider? ');
-  return usable[Number(answer) - 1] ?? providerNamed(answer);
+  return usable[Number(answer) - 1] ?? loadProvider(answer, context);
 }
 
-export async function chooseAgents(options: ChoiceOptions, path: string | undefined): Promise<Agent[]> {
-  const agents: Agent[] = [];
-  let fallback: Provider | undefined;
-  for (const name of options.agents.split(',')) {
-    const profile = await loadProfile(name.trim());
-    const named = options.provider ?? profile.provider;
-    if (named === undefined) fallback ??= await defaultProvider(path);
-    const provider = named === undefined && fallback ? fallback : providerNamed(named ?? '');
-    // A missing agent is reported before anyone is asked for consent.
-    commandOf(provider, path);
+async function chooseProfiles({ agents, allowedTools, yolo }: ChoiceOptions, context: Context): Promise<Profile[]> {
+  const profiles: Profile[] = [];
+  for (const name of agents.split(',')) profiles.push(await loadProfile(name.trim(), context));
+  if (!allowedTools) return profiles;
+  const words = toolWords(allowedTools);
+  const problem = toolProblem(
+    words,
+    profiles.flatMap(({ mcpServers }) => Object.keys(mcpServers)),
+  );
+  if (problem) throw new CaoError('usage', `--allowed-tools: ${problem}`);
+  return yolo ? profiles : profiles.map((profile) => withTools(profile, words));
+}
 
+export async function chooseAgents(options: ChoiceOptions, context: Context): Promise<Agent[]> {
+  const agents: Agent[] = [];
+  let fallback: Promise<Provider> | undefined;
+  const byDefault = (): Promise<Provider> => {
+    fallback ??= defaultProvider(context);
+    return fallback;
+  };
+  for (const profile of await chooseProfiles(options, context)) {
+    const named = options.provider ?? profile.provider;
+    const provider = await (named === undefined ? byDefault() : loadProvider(named, context));
+    // A missing agent is reported before anyone is asked for consent.
+    commandOf(provider, context.env.PATH ?? process.env.PATH);
     agents.push({ profile, provider });
   }
   return agents;

@@ -1,86 +1,90 @@
-import { parse as parsePath } from 'node:path';
-import { parseDocument } from 'yaml';
 import * as z from 'zod/mini';
-import { CaoError, messageOf } from '../errors.ts';
+import { loadConfig } from '../config/config.ts';
+import type { Context } from '../config/context.ts';
+import { splitFrontMatter } from '../config/front-matter.ts';
+import { suggest } from '../config/spelling.ts';
+import { readVariables } from '../config/variables.ts';
+import { type Parsed, parseYaml } from '../config/yaml.ts';
+import { CaoError } from '../errors.ts';
+import { PROVIDER_FIELDS } from '../providers/profile-folders.ts';
 import { readText } from '../system/read-text.ts';
-import { DEVELOPER_TOOLS, type Profile } from './profile.ts';
+import type { Profile } from './profile.ts';
+import { SERVER, sortServers } from './servers.ts';
+import { checkKeys, checkPlacement } from './stray-limits.ts';
+import { shield, substitute, unresolvedIn, unshield } from './substitute.ts';
+import { OWN_TOOLS, ROLES, toolProblem, toolWords } from './tools.ts';
 
-const FRONT_MATTER = /^\s*---[ \t]*\n([\s\S]*?)^(?:---|\.\.\.)[ \t]*$/m;
-const WORD = z.nullish(z.string());
-const TEXTS = z._default(z.record(z.string(), z.string()), {});
-const SERVER = z.union([
-  z.object({
-    command: z.string(),
-    args: z._default(z.array(z.string()), []),
-    env: TEXTS,
-    timeout: z.optional(z.number()),
-  }),
-  z.object({ type: z.enum(['http', 'sse']), url: z.string(), headers: TEXTS, timeout: z.optional(z.number()) }),
-]);
+const TEXT = z.optional(z.string());
+const LIST = z.array(z.string());
 const FIELDS = z.looseObject({
-  name: WORD,
-  provider: WORD,
-  model: WORD,
-  role: WORD,
-  allowedTools: z.nullish(z.array(z.string())),
-  mcpServers: z.nullish(z.record(z.string(), SERVER)),
+  name: TEXT,
+  description: TEXT,
+  provider: TEXT,
+  model: TEXT,
+  prompt: TEXT,
+  role: z.nullish(z.string()),
+  allowedTools: z.nullish(LIST),
+  delegates: z.nullish(LIST),
+  mcpServers: z.optional(z.record(z.string(), z.nullable(SERVER))),
+  skills: z.optional(LIST),
+  tags: z.optional(LIST),
+  capabilities: z.optional(LIST),
+  provider_init_timeout: z.optional(z.number()),
 });
-const EXPECTED: Record<string, string> = { allowedTools: 'a list of words', mcpServers: 'a map of servers' };
+const KEYS = [...Object.keys(FIELDS.shape), ...PROVIDER_FIELDS, 'container'];
 
-const ROLES = new Map([
-  ['developer', DEVELOPER_TOOLS],
-  ['reviewer', ['@builtin', 'fs_read', 'fs_list', '@cao-mcp-server']],
-  ['supervisor', ['@cao-mcp-server', 'fs_read', 'fs_list']],
-]);
-
-function readFields(path: string, yaml: string): z.infer<typeof FIELDS> {
-  const document = parseDocument(yaml, { prettyErrors: false });
-  const [error] = document.errors;
-  if (error) {
-    const line = yaml.slice(0, error.pos[0]).split('\n').length + 1;
-    throw new CaoError('usage', `${path}:${line}: ${error.message}. Mend the profile's front matter.`);
-  }
-  let value: unknown;
-  try {
-    value = document.toJS() ?? {};
-  } catch (cause) {
-    throw new CaoError('usage', `${path}: ${messageOf(cause)}. Mend the profile's front matter.`, { cause });
-  }
-  const result = FIELDS.safeParse(value);
-  if (result.success) return result.data;
-  const field = result.error.issues[0]?.path[0]?.toString();
-  const problem = field
-    ? `"${field}" must be ${EXPECTED[field] ?? 'text'}`
-    : 'the front matter must be "key: value" lines';
-  throw new CaoError('usage', `${path}: ${problem}. Mend the profile.`);
+/** `--env`, then `cao env`. The process's environment is never used, so a profile cannot ask for any key in it. */
+export function variablesOf({ env }: Context): Map<string, string> {
+  const values = readVariables();
+  for (const [name, value] of Object.entries(env)) if (value !== undefined) values.set(name, value);
+  return values;
 }
 
-export function parseProfile(path: string, source: string): Profile {
-  const text = source.replace(/\r\n?/g, '\n');
-  const opens = /^\s*---[ \t]*\n/.test(text);
-  const header = opens ? text.match(FRONT_MATTER) : null;
-  if (opens && !header)
-    throw new CaoError('usage', `${path}: the front matter never ends. Close it with a "---" line.`);
-  const fields = readFields(path, header?.[1] ?? '');
-  const { name, provider, model, role, allowedTools, mcpServers } = fields;
+/** `allowedTools`, else the role's, else a developer's. An unknown role is an error even where it is not used. */
+async function toolsOf({ value, file }: Parsed<z.infer<typeof FIELDS>>, context: Context): Promise<string[]> {
+  const role = value.role ?? 'developer';
+  const roles = ROLES.has(role) ? ROLES : new Map([...ROLES, ...Object.entries((await loadConfig(context)).roles)]);
+  const ofRole = roles.get(role);
+  if (!ofRole) throw file.error(['role'], `no role is named "${role}". ${suggest(role, [...roles.keys()])}`);
+  const words = value.allowedTools ? toolWords(value.allowedTools) : ofRole;
+  const problem = toolProblem(words, value.allowedTools ? Object.keys(value.mcpServers ?? {}) : undefined);
+  if (problem) throw file.error([value.allowedTools ? 'allowedTools' : 'role'], problem);
+  return words;
+}
 
-  const tools = allowedTools ?? ROLES.get(role ?? 'developer');
-  if (!tools)
-    throw new CaoError('usage', `${path}: no role is named "${role}". Use one of: ${[...ROLES.keys()].join(', ')}.`);
-  const servers = Object.entries(mcpServers ?? {}).map(([key, { timeout, ...server }]) => [
-    key,
-    { ...server, timeoutMs: timeout },
-  ]);
+/** `name` is for a profile that gives none. */
+export async function parseProfile(path: string, name: string, source: string, context: Context): Promise<Profile> {
+  // More likely a failed download than a wish for a developer's tools.
+  if (!source.trim()) throw new CaoError('usage', `${path}:1: the profile is empty. Write its prompt.`);
+  const parts = splitFrontMatter(path, source);
+  const values = variablesOf(context);
+  const unresolved = new Set<string>();
+  const fill = (shielded: string): string => {
+    for (const variable of unresolvedIn(unshield(shielded), values)) unresolved.add(variable);
+    return substitute(unshield(shielded), values);
+  };
+  const parsed = parseYaml({ path, text: shield(parts.header ?? ''), firstLine: parts.headerLine, fill }, FIELDS);
+  const { value: fields, file } = parsed;
+  checkKeys(fields, KEYS, file, context.warn);
+  checkPlacement(path, parts, fields, context.warn);
+  if (unresolved.size > 0)
+    context.warn(`${path}: no value is set for ${[...unresolved].join(', ')}. Use --env, or \`cao env set\`.`);
+
+  const { others, own } = sortServers(fields.mcpServers ?? {}, file);
+  const words = [...(await toolsOf(parsed, context)), ...[...own, ...Object.keys(others)].map((key) => `@${key}`)];
+  const tools = words.map((word) => (word.startsWith('@') && own.includes(word.slice(1)) ? OWN_TOOLS : word));
   return {
-    name: name || parsePath(path).name,
-    prompt: text.slice((header?.index ?? 0) + (header?.[0].length ?? 0)).trim(),
-    provider: provider ?? undefined,
-    model: model ?? undefined,
-    allowedTools: tools,
-    mcpServers: Object.fromEntries(servers),
+    name: fields.name || name,
+    description: fields.description?.trim() ?? '',
+    prompt: substitute(parts.body, values).trim() || (fields.prompt ?? ''),
+    provider: fields.provider || undefined,
+    model: fields.model || undefined,
+    allowedTools: tools.includes('*') ? ['*'] : [...new Set(tools)],
+    mcpServers: others,
+    delegates: fields.delegates ?? undefined,
     fields,
   };
 }
 
-export const readProfile = async (path: string): Promise<Profile> =>
-  parseProfile(path, await readText(path, 'profile'));
+export const readProfile = async (path: string, name: string, context: Context): Promise<Profile> =>
+  parseProfile(path, name, await readText(path, 'profile'), context);

@@ -1,39 +1,49 @@
-import { CaoError } from '../errors.ts';
-
+import type { Context } from '../config/context.ts';
+import { matchesGlob } from '../config/words.ts';
 import type { McpServer } from '../providers/provider.ts';
 import type { Loose } from '../system/json.ts';
+import { isPath, locateProfile, type Place } from './lookup.ts';
+import { skillCatalogue } from './skills.ts';
 
 export interface Profile {
   name: string;
+  description: string;
   /** Added to the agent's system prompt. */
   prompt: string;
   provider?: string;
   model?: string;
   allowedTools: string[];
+  /** The granted servers, without cao's own. */
   mcpServers: Record<string, McpServer>;
+  /** Globs of the profiles that it may start; undefined is any. */
+  delegates: string[] | undefined;
   /** The whole front matter. */
   fields: Loose;
 }
 
-export const DEVELOPER_TOOLS = ['@builtin', 'fs_*', 'execute_bash', 'web_fetch', '@cao-mcp-server'];
+/** The profile alone, with no skills in its prompt. A built-in one loads no library. */
+export const profileAt = async (place: Place, context: Context): Promise<Profile> =>
+  'profile' in place ? place.profile : (await import('./file.ts')).readProfile(place.path, place.name, context);
 
-const DEVELOPER: Profile = {
-  name: 'developer',
-  prompt: [
-    'You are a software developer working in this repository.',
-    'Do what each message asks, follow the conventions of the code around you, and check your work by running it.',
-    'Your last message of a turn is handed to whoever sent the task, often a script or another agent, so make it',
-    'stand alone: say what you did, what you checked, and what is left.',
-  ].join(' '),
-  allowedTools: DEVELOPER_TOOLS,
-  mcpServers: {},
-  fields: {},
-};
-
-/** The built-in profile by name, or a Markdown file by path. */
-export async function loadProfile(nameOrPath: string): Promise<Profile> {
-  if (nameOrPath.replace(/^builtin:/, '') === DEVELOPER.name) return DEVELOPER;
-  if (/\/|\.(md|markdown)$/i.test(nameOrPath)) return (await import('./file.ts')).readProfile(nameOrPath);
-  const next = `Use "${DEVELOPER.name}", or the path of a Markdown file.`;
-  throw new CaoError('usage', `No profile is named ${JSON.stringify(nameOrPath)}. ${next}`);
+/** By name, by `builtin:NAME`, or by the path of a Markdown file. */
+export async function loadProfile(nameOrPath: string, context: Context): Promise<Profile> {
+  const profile = await profileAt(await locateProfile(nameOrPath, context), context);
+  const catalogue = await skillCatalogue(profile.fields.skills as string[] | undefined, context);
+  return { ...profile, prompt: [profile.prompt, catalogue].filter(Boolean).join('\n\n') };
 }
+
+/** `--allowed-tools`: the list is replaced, and a server that it does not name is not started. */
+export function withTools(profile: Profile, allowedTools: string[]): Profile {
+  const granted = Object.entries(profile.mcpServers).filter(
+    ([name]) => allowedTools.includes('*') || allowedTools.includes(`@${name}`),
+  );
+  return { ...profile, allowedTools, mcpServers: Object.fromEntries(granted) };
+}
+
+/** Whether a profile with these `delegates` may start the one that was asked for by this name or path. */
+export const mayStart = (delegates: string[] | undefined, nameOrPath: string): boolean =>
+  delegates?.some((glob) => {
+    // A path is let through only by itself, so that "review*" cannot match "review/../any.md".
+    const name = nameOrPath.replace(/^builtin:/, '');
+    return glob === nameOrPath || glob === '*' || (!isPath(name) && matchesGlob(glob, name));
+  }) ?? true;

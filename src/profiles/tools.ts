@@ -1,3 +1,4 @@
+import { suggest } from '../config/spelling.ts';
 import type { Grants } from '../providers/provider.ts';
 
 const WORDS: Record<keyof Grants, string[]> = {
@@ -29,4 +30,31 @@ export function limitsOf(allowedTools: string[]): Grants | undefined {
 export function describeLimits(grants: Grants): string {
   const denied = KINDS.filter((kind) => !grants[kind]).map((kind) => DEEDS[kind]);
   return `In this role you must not ${denied.join(', ')}, by any tool or subagent. If a task needs that, say so.`;
+}
+
+/** The word that grants cao's own MCP server. */
+export const OWN_TOOLS = '@cao-mcp-server';
+
+export const DEVELOPER_TOOLS = ['@builtin', 'fs_*', 'execute_bash', 'web_fetch', OWN_TOOLS];
+
+export const ROLES = new Map([
+  ['developer', DEVELOPER_TOOLS],
+  ['reviewer', ['@builtin', 'fs_read', 'fs_list', OWN_TOOLS]],
+  ['supervisor', [OWN_TOOLS, 'fs_read', 'fs_list']],
+]);
+
+const KNOWN = [...new Set(Object.values(WORDS).flat()), '@builtin', OWN_TOOLS, 'discovery', '*'];
+
+/** No word holds a comma or a blank, so either parts two. */
+export const toolWords = (items: string[]): string[] => [
+  ...new Set(items.flatMap((item) => item.split(/[\s,;]+/)).filter(Boolean)),
+];
+
+/** What is wrong with these words, if anything. With no `servers`, as for a role, any `@name` passes. */
+export function toolProblem(words: string[], servers?: string[]): string | undefined {
+  const known = [...KNOWN, ...(servers ?? []).map((name) => `@${name}`)];
+  const unknown = words.find((word) => !known.includes(word) && (servers || !/^@[\w.-]+$/.test(word)));
+  if (unknown === undefined) return undefined;
+  const what = unknown.startsWith('@') ? 'server in "mcpServers"' : 'tool';
+  return `${JSON.stringify(unknown)} names no ${what}. ${suggest(unknown, known)}`;
 }

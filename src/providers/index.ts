@@ -10,10 +10,15 @@ export const providers: Provider[] = [claudeCode, codex, geminiCli, demo];
 const ALIASES = new Map([['mock_cli', demo.id]]);
 
 /** By id, by the part of it before `_`, or by an alias. */
-export function providerNamed(name: string): Provider {
-  const wanted = ALIASES.get(name) ?? name;
-  const provider = providers.find(({ id }) => id === wanted || id.split('_')[0] === wanted);
+export function builtInNamed(name: string): Provider | undefined {
+  const wanted = ALIASES.get(name) ?? name.toLowerCase();
+  return providers.find(({ id }) => id === wanted || id.split('_')[0] === wanted);
+}
+
+/** A provider as it is built in. `loadProvider` gives it as the user has set it up. */
+export function providerNamed(name: string, others: string[] = []): Provider {
+  const provider = builtInNamed(name);
   if (provider) return provider;
-  const known = providers.map(({ id }) => id).join(', ');
+  const known = [...providers.map(({ id }) => id), ...others].join(', ');
   throw new CaoError('usage', `No provider is named ${JSON.stringify(name)}. Use one of: ${known}.`);
 }

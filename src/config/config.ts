@@ -1,0 +1,50 @@
+import type { Context } from './context.ts';
+import { caoHome, isFile, repoConfig, repoRoot, userConfig } from './places.ts';
+import { mayRead } from './trust.ts';
+
+export interface ProviderSettings {
+  /** Run in place of the agent's program: a path or a name, and the first arguments of a wrapper. */
+  command?: string[];
+  args?: string[];
+  env?: Record<string, string>;
+}
+
+export interface Config {
+  provider?: string;
+  /** By the provider's id, also where the file used an alias. */
+  providers: Record<string, ProviderSettings>;
+  roles: Record<string, string[]>;
+  /** A shell command. */
+  notify?: string;
+  /** More folders of profiles, as absolute paths, under the Python CAO's names. */
+  agents: { dirs?: Record<string, string>; extra_dirs?: string[]; disabled_dirs?: string[] };
+}
+
+const EMPTY: Config = { providers: {}, roles: {}, agents: {} };
+
+export const configFiles = (cwd: string): Record<'settings' | 'user' | 'repo', string> => ({
+  settings: caoHome('settings.json'),
+  user: userConfig('config.yaml'),
+  repo: repoConfig(cwd, 'config.yaml'),
+});
+
+/** Maps are merged key by key; a list or a text replaces the one below. */
+function overlay<T>(below: T, above: T | undefined): T {
+  const isMap = (value: unknown): value is object => typeof value === 'object' && !Array.isArray(value);
+  if (!isMap(below) || !isMap(above)) return above ?? below;
+  const merged = new Map(Object.entries(below));
+  for (const [key, value] of Object.entries(above)) merged.set(key, overlay(merged.get(key), value));
+  return Object.fromEntries(merged) as T;
+}
+
+/** The Python CAO's settings, under the user's config, under a trusted repo's. With no file, it loads no library. */
+export async function loadConfig(context: Context): Promise<Config> {
+  const { settings, user, repo } = configFiles(context.cwd);
+  const reader = (): Promise<typeof import('./config-file.ts')> => import('./config-file.ts');
+  const layers = [
+    isFile(settings) && (await (await reader()).readSettings(settings)),
+    isFile(user) && (await (await reader()).readConfig(user, userConfig())),
+    isFile(repo) && (await mayRead(repo, context)) && (await (await reader()).readConfig(repo, repoRoot(context.cwd))),
+  ];
+  return layers.reduce<Config>((config, layer) => overlay(config, layer || undefined), EMPTY);
+}
