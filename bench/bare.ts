@@ -19,7 +19,8 @@ export async function prepareBare(lab, provider) {
     terminalId: id,
     conversation: crypto.randomUUID(),
     consent: 'auto-approve',
-    prompt: (await loadProfile('developer')).prompt,
+    prompt: (await loadProfile('builtin:developer', { cwd: lab.cwd, trustRepo: false, env: {}, warn: console.error }))
+      .prompt,
     fields: {},
     mcpServers: {},
     workingDirectory: lab.cwd,

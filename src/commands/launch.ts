@@ -1,21 +1,20 @@
 import { realpathSync, statSync } from 'node:fs';
 import { CaoError } from '../errors.ts';
-import type { Environment } from '../providers/provider.ts';
 import { reportOf } from '../status/report.ts';
 import { ifPresent } from '../system/files.ts';
 import { launch } from '../terminals/launch.ts';
-import { isVariableName } from '../terminals/launch-files.ts';
 import { enqueue } from '../terminals/send.ts';
 import type { Terminal } from '../terminals/terminal.ts';
 import { type TurnView, terminalView } from '../terminals/views.ts';
 import { showTerminal } from './attach.ts';
 import { type ChoiceOptions, chooseAgents, chooseConsent } from './launch-choices.ts';
 import { sendAndReport } from './send.ts';
+import { type ContextOptions, contextOf } from './shared/context.ts';
 import { cancellation, type JsonOption, type MessageOptions, parseDuration, readMessage } from './shared/options.ts';
 import { needsAnswer } from './shared/outcome.ts';
 import { onTerminal, print, warn, withSpinner } from './shared/print.ts';
 
-interface Options extends JsonOption, MessageOptions, ChoiceOptions {
+interface Options extends JsonOption, MessageOptions, ChoiceOptions, ContextOptions {
   headless?: boolean;
   async?: boolean;
   sessionName?: string;
@@ -23,20 +22,9 @@ interface Options extends JsonOption, MessageOptions, ChoiceOptions {
   name?: string;
   model?: string;
   workingDirectory?: string;
-  env?: string[];
   hooks: boolean;
   timeout: string;
   readyTimeout: string;
-}
-
-function parseEnv(pairs: string[]): Environment {
-  const entries = pairs.map((pair) => {
-    const [, name = '', value] = pair.match(/^([^=]*)=(.*)$/s) ?? [];
-    if (isVariableName(name)) return [name, value];
-    // The value is not quoted back, since it may be a key.
-    throw new CaoError('usage', '--env takes NAME=value, with letters, digits and "_" in the name. Mend that flag.');
-  });
-  return Object.fromEntries(entries);
 }
 
 function resolveFolder(path: string): string {
@@ -63,12 +51,13 @@ export async function launchCommand(
 ): Promise<number> {
   const timeoutMs = parseDuration('--timeout', options.timeout);
   const readyMs = parseDuration('--ready-timeout', options.readyTimeout);
-  const env = parseEnv(options.env ?? []);
   const workingDirectory = resolveFolder(options.workingDirectory ?? '.');
   if (options.join && options.sessionName === undefined)
     throw new CaoError('usage', '--join needs a session. Name it with --session-name.');
   const message = await readMessage(argument, options);
-  const agents = await chooseAgents(options, env.PATH ?? process.env.PATH);
+  const context = await contextOf(options);
+  const { env, trustRepo } = context;
+  const agents = await chooseAgents(options, context);
   const consent = await chooseConsent(options, agents, workingDirectory);
 
   const signal = cancellation();
@@ -86,7 +75,7 @@ export async function launchCommand(
     hooks,
     agentArgs,
     announce,
-    trustRepo: false,
+    trustRepo,
   };
   const terminals = await withSpinner('Starting', () => launch(request, { timeoutMs: readyMs, signal }));
   const [first] = terminals as [Terminal];

@@ -2,6 +2,7 @@ import { Command, CommanderError, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { CaoError } from '../errors.ts';
 import { providers } from '../providers/index.ts';
+import { defineSetup } from './setup-program.ts';
 import { print } from './shared/print.ts';
 
 const EXAMPLE = `
@@ -47,15 +48,13 @@ function define(program: Command, agentArgs: string[], finish: (exitCode: number
 
   takesMessage(command('launch', 'start agents in a tmux session, and wait until they are ready'))
     .usage('[options] [message] [-- arguments for the agent]')
-    .option(
-      '--agents <profiles>',
-      'one terminal for each: "developer" or a Markdown file, with commas between',
-      'developer',
-    )
+    .option('--agents <profiles>', 'one terminal for each: a name or a Markdown file, with commas between', 'developer')
     .option('--provider <id>', `the agent CLI: ${providerIds}`)
     .addOption(consent('--auto-approve', "trust the folder, and run the profile's tools unasked", 'ask'))
     .addOption(consent('--yolo', 'trust the folder, and run all tools unasked', 'ask'))
     .addOption(consent('--ask', 'trust the folder; the agent asks before it changes anything'))
+    .option('--allowed-tools <tools>', "replace the profile's tools; may be repeated", collect)
+    .option('--trust-repo', "read the repository's .cao/ files, and let its agent hooks and MCP servers run")
     .option('--headless', 'do not attach')
     .option('--session-name <name>', 'name the tmux session cao-<name>')
     .option('--join', 'add to that session if it exists')
@@ -125,6 +124,8 @@ function define(program: Command, agentArgs: string[], finish: (exitCode: number
     .option('--screen <file>', 'read a saved capture or raw stream instead of a terminal')
     .option('--title <title>', 'the pane title that went with it')
     .action(async (target, options) => finish(await (await import('./explain.ts')).explain(target, options)));
+
+  defineSetup(program, { inFolder, takesMessage, collect, finish });
 
   program
     .command('hook')
