@@ -1,3 +1,5 @@
+import { findProfiles } from '../profiles/search.ts';
+import { loadSkill } from '../profiles/skills.ts';
 import type { Consent } from '../providers/provider.ts';
 import { objectOf } from '../system/json.ts';
 import { type Client, currentClient, findWorker } from '../teams/client.ts';
@@ -55,4 +57,4 @@ export async function listTerminals({ terminal: own }: Client, target: string | 
 
 export const searchProfiles = ({ profiles }: Client, query: string, limit: number): unknown => findProfiles(query, limit, profiles);
 
-export const readSkill = ({ profiles }: Client, name: string): unknown => loadSkill(name, profiles);
+export const readSkill = async ({ profiles }: Client, name: string): Promise<string> => (await loadSkill(name, profiles)).content;

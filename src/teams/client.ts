@@ -1,5 +1,5 @@
 import { CaoError } from '../errors.ts';
-import type { ProfileContext } from '../profiles/profile.ts';
+import type { Context } from '../config/context.ts';
 import type { Consent } from '../providers/provider.ts';
 import { stateRoot } from '../store/root.ts';
 import { TerminalStore } from '../store/terminal-store.ts';
@@ -14,7 +14,7 @@ export interface Client {
   terminal: Terminal | undefined;
   consent: Consent;
   environment: LaunchEnvironment;
-  profiles: ProfileContext;
+  profiles: Context;
   /** What was skipped or cannot be done, to go with the result. */
   warnings: string[];
 }

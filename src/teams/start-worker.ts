@@ -2,8 +2,9 @@ import { realpathSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { CaoError } from '../errors.ts';
 import { gitCommonDir } from '../git/common-dir.ts';
-import { loadProfile } from '../profiles/profile.ts';
-import { providerNamed } from '../providers/index.ts';
+import { loadProfile, mayStart } from '../profiles/profile.ts';
+import { defaultProvider } from '../providers/default.ts';
+import { loadProvider } from '../providers/load.ts';
 import { ifPresent } from '../system/files.ts';
 import { launch } from '../terminals/launch.ts';
 import { listedTerminals } from '../terminals/targets.ts';
@@ -12,6 +13,7 @@ import type { Client } from './client.ts';
 import { checkLimit } from './limits.ts';
 
 const READY_LIMIT_MS = 120_000;
+const OUTSIDE_SESSION = `cao-mcp-${process.pid}`;
 
 export interface WorkerRequest {
   agent_profile: string;
@@ -21,10 +23,7 @@ export interface WorkerRequest {
 }
 
 function checkAllowed({ launch: { delegates, profile } }: Terminal, wanted: string): void {
-  // A star stops at a slash, so that it cannot match the path of a file that the agent wrote.
-  const fits = (glob: string): boolean =>
-    new RegExp(`^${glob.replace(/[^\w*?]/g, '\\$&').replaceAll('*', '[\\w-]*').replaceAll('?', '[\\w-]')}$`).test(wanted.replace(/^builtin:/, ''));
-  if (delegates === null || delegates.some(fits)) return;
+  if (!delegates || mayStart(delegates, wanted)) return;
   const next = delegates.length > 0 ? `Use one of: ${delegates.join(', ')}.` : 'Do the task yourself.';
   throw new CaoError('usage', `The profile "${profile}" may not start ${JSON.stringify(wanted)}. ${next}`);
 }
@@ -44,11 +43,12 @@ async function start(client: Client, request: WorkerRequest): Promise<Terminal> 
   checkLimit('CAO_MAX_TERMINALS', listedTerminals().filter((other) => other.launch.session === session).length + 1, env);
 
   const profile = await loadProfile(request.agent_profile, profiles);
-  const named = request.provider || profile.provider || caller?.launch.provider || (await defaultProvider(profiles, env));
+  const named = request.provider || profile.provider || caller?.launch.provider ;
+ const provider = await (named ? loadProvider(named, profiles) : defaultProvider(profiles));
   const workingDirectory = folderFor(client, request.working_directory || '.');
   const [worker] = await launch(
     {
-      agents: [{ profile, provider: providerNamed(named) }],
+      agents: [{ profile, provider }],
       consent: client.consent,
       session,
       join: true,
@@ -67,7 +67,7 @@ async function start(client: Client, request: WorkerRequest): Promise<Terminal> 
   return worker as Terminal;
 }
 
-const OUTSIDE_SESSION = `cao-mcp-${process.pid}`;
+
 let previous: Promise<unknown> = Promise.resolve();
 
 /** Opens a worker's window. One at a time, so that calls made at once cannot pass a limit together. */

@@ -1,5 +1,5 @@
 import type { Profile } from '../profiles/profile.ts';
-import { limitsOf } from '../profiles/tools.ts';
+import { limitsOf, OWN_TOOLS } from '../profiles/tools.ts';
 import { FILE_SERVER, OWN_SERVER } from '../providers/common.ts';
 import type { McpServer, Provider } from '../providers/provider.ts';
 import type { Launch } from '../store/terminal-store.ts';
@@ -8,7 +8,7 @@ import { MARKER, selfCommand } from '../system/self.ts';
 // Longer than the longest handoff, so that it is always cao that ends the wait.
 const CALL_LIMIT_MS = 3 * 3_600_000;
 
-const hasOwnServer = (allowedTools: string[]): boolean => allowedTools.some((word) => word === '*' || word === '@cao-mcp-server');
+const hasOwnServer = (allowedTools: string[]): boolean => allowedTools.some((word) => word === '*' || word === OWN_TOOLS);
 
 export const mayDelegate = ({ allowedTools, delegates }: Launch): boolean => hasOwnServer(allowedTools) && delegates?.length !== 0;
 
