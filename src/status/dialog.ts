@@ -26,6 +26,15 @@ export function dialogLines(screen: string[], rules: ScreenRules): string[] {
   return above.slice(above.findLastIndex((line) => matches(rules.dialog.top, line)) + 1).map(unframed);
 }
 
+/** The dialog from the start of what it asks about; undefined if the screen shows no such thing. */
+export function subjectLines(screen: string[], rules: ScreenRules): string[] | undefined {
+  const { subject } = rules.dialog;
+  let start = screen.findLastIndex((line) => matches(subject, line));
+  if (start < 0) return undefined;
+  while (matches(subject, screen[start - 1])) start--;
+  return screen.slice(start).map(unframed);
+}
+
 /** The lowest list that counts from 1: any list above it is part of what the dialog asks about. */
 function numberedRows(lines: string[], cursor: string): Row[] {
   let rows: Row[] = [];
@@ -77,7 +86,7 @@ export const sameDialog = (one: Dialog | null, other: Dialog | null): boolean =>
 export type Choice = { index: number; text?: string };
 
 const SYNONYMS = new Map([
-  ['yes', /^(yes|allow|approve|accept|trust|proceed)\b/i],
+  ['yes', /^(yes|allow|approve|accept|trust|proceed|run)\b/i],
   ['no', /^(no|don't|do not|deny|reject|cancel|quit|exit|back)\b/i],
 ]);
 

@@ -36,6 +36,24 @@ function findEnd(lines: string[], rules: BoxRules): number {
   return lines.findLastIndex(Boolean) === prompt ? prompt + 1 : -1;
 }
 
+function findOpenEnd(lines: string[], first: number, rules: BoxRules): number {
+  const last = lines.findLastIndex(Boolean);
+  if (rules.runsTo === 'last-paragraph') return lines.lastIndexOf('', last);
+  const footer = lines.findIndex((line, index) => index > first && matches(rules.footer, line));
+  return footer < 0 ? last + 1 : footer;
+}
+
+function findOpenBox(lines: string[], { box: rules, entry }: ScreenRules): BoxPlace | undefined {
+  const start = lines.findLastIndex((line) => matches(rules.top ?? rules.prompt, line));
+  if (start < 0 || (rules.header && !matches(rules.header, lines[start + 1]))) return undefined;
+  const first = rules.header ? lines.indexOf('', start) + 1 : start + (rules.top ? 1 : 0);
+  const end = findOpenEnd(lines, first, rules);
+  if (first < start || first >= end || !matches(rules.prompt, lines[first])) return undefined;
+  return lines.slice(first + 1, end).some((line) => matches(entry, line))
+    ? undefined
+    : { start, first, end, footer: end };
+}
+
 function findBox(lines: string[], rules: BoxRules): BoxPlace | undefined {
   const end = findEnd(lines, rules);
   const top = lines.findLastIndex((line, index) => index < end && matches(rules.top ?? rules.prompt, line));
@@ -71,7 +89,7 @@ export function layOut(drawn: Line[], rules: ScreenRules): Layout {
   const { erase } = rules;
   const screen = erase ? drawn.map((line) => erased(line, erase)) : drawn;
   const lines = screen.map(({ text }) => text);
-  const place = findBox(lines, rules.box);
+  const place = rules.box.runsTo ? findOpenBox(lines, rules) : findBox(lines, rules.box);
   if (!place) {
     const footer = lines.filter(Boolean).slice(-FOOTER_LINES);
     return { conversation: lines.slice(0, lines.findLastIndex(Boolean) + 1), hints: [], box: undefined, footer };
@@ -91,8 +109,17 @@ export function entriesOf(conversation: string[], rules: ScreenRules): string[][
   const entries: string[][] = [];
   for (const line of conversation) {
     const current = entries.at(-1);
-    if (current && !matches(rules.entry, line)) current.push(line);
+    const isOver = rules.plainReplies && line !== '' && current?.at(-1) === '' && matches(rules.entry, current[0]);
+    if (current && !isOver && !matches(rules.entry, line)) current.push(line);
     else entries.push([line]);
   }
   return entries;
+}
+
+/** The layouts that this screen could be in, in order. */
+export function layoutsFor(lines: Line[], rules: ScreenRules): ScreenRules[] {
+  const has = (pattern: Pattern): boolean => lines.some(({ text }) => matches(pattern, text));
+  return [rules, ...(rules.layouts ?? [])].filter(
+    ({ shows, lacks }) => (!shows || has(shows)) && !(lacks && has(lacks)),
+  );
 }

@@ -40,6 +40,13 @@ export interface BoxRules {
   bottom?: Pattern;
   /** With no `bottom`: what starts the footer. Without either, the prompt must be the last line on screen. */
   footer?: Pattern;
+  /**
+   * For a box with no `bottom` that may hold several lines: it runs to the end of the screen (or to `footer`), or up
+   * to the screen's last paragraph. If an entry starts inside it, it is a message that has been sent, and no box.
+   */
+  runsTo?: 'end' | 'last-paragraph';
+  /** What starts a paragraph between `top` and the box. */
+  header?: Pattern;
   /** What starts its first line. */
   prompt: Pattern;
   /** A line a little above the box, for agents that draw past messages just as they draw the box. */
@@ -51,6 +58,13 @@ export interface BoxRules {
 }
 
 export interface ScreenRules {
+  /** For an agent with several interfaces: the others. The first layout in which a rule matches reads the screen. */
+  layouts?: Omit<ScreenRules, 'layouts'>[];
+  /** This layout is tried only if some line matches `shows`, and none matches `lacks`. */
+  shows?: Pattern;
+  lacks?: Pattern;
+  /** What stops a turn in this layout, where that differs between an agent's layouts. */
+  interruptKeys?: string[];
   /** Taken out of every line before anything is read: margins, frames, scrollbars. */
   erase?: Pattern;
   box: BoxRules;
@@ -61,10 +75,16 @@ export interface ScreenRules {
   /** What starts the user's message, and what starts the agent's. With no `reply`, that is all after the message's line. */
   echo: Pattern;
   reply?: Pattern;
+  /** Replies have no marker: an entry ends at its first blank line, and the text after it is the agent's. */
+  plainReplies?: boolean;
+  /** Where a reply's own lines can look like entries: what starts a tool call, which alone ends a reply. */
+  tool?: Pattern;
   dialog: {
     /** The line just above a dialog's text, and the line that closes it where that looks the same. */
     top: Pattern;
     bottom?: Pattern;
+    /** What starts the thing that a dialog asks about, where that is drawn above it. */
+    subject?: Pattern;
     /** The glyph beside the selected choice. */
     cursor: Pattern;
     /** The choice that takes typed text. */

@@ -1,6 +1,8 @@
 import { parseLines } from './escapes.ts';
 import { entriesOf, layOut } from './layout.ts';
+import { type Before, dedent, plainReply } from './plain-reply.ts';
 import { matches, regex, type ScreenRules } from './rules.ts';
+import { readScreen } from './screen.ts';
 import { skeleton } from './text.ts';
 
 const ECHO_SAMPLE = 40;
@@ -24,8 +26,25 @@ const unindent = (lines: string[]): string =>
     .trim();
 
 export function isEchoOf(message: string, echo: string, rules: ScreenRules): boolean {
-  const shown = echo.replace(regex(rules.echo), '');
+  const layout = [rules, ...(rules.layouts ?? [])].find((candidate) => matches(candidate.echo, echo)) ?? rules;
+  const shown = echo.replace(regex(layout.echo), '');
   return matches(rules.box.collapsed, shown) || skeleton(message).startsWith(skeleton(shown).slice(0, ECHO_SAMPLE));
+}
+
+const layoutOf = (screen: string, rules: ScreenRules): ScreenRules =>
+  (rules.layouts && readScreen({ screen }, rules).layout) || rules;
+
+/** The lines of the last message among these entries, from its marker on. */
+function lastMessage(entries: string[][], { reply, tool }: ScreenRules): string[] {
+  const isReply = ([line]: string[]): boolean => matches(reply, line);
+  const last = entries.findLastIndex(isReply);
+  if (!tool || last < 0) return entries[last] ?? [];
+  const tools = entries.flatMap(([line], index) => (matches(tool, line) ? [index] : []));
+  const between = entries.slice(
+    tools.findLast((index) => index < last) ?? 0,
+    tools.find((index) => index > last),
+  );
+  return between.slice(between.findIndex(isReply)).flat();
 }
 
 function newestExchange(screen: string, rules: ScreenRules): Exchange {
@@ -35,14 +54,23 @@ function newestExchange(screen: string, rules: ScreenRules): Exchange {
 }
 
 /** The newest reply as it is drawn. Given a message, there is none if the screen shows that it answers another. */
-export function replyOnScreen(screen: string, rules: ScreenRules, message?: string): ScreenReply | undefined {
+export function replyOnScreen(
+  screen: string,
+  all: ScreenRules,
+  message?: string,
+  before?: Before,
+): ScreenReply | undefined {
+  const rules = layoutOf(screen, all);
+  if (rules.plainReplies) return plainReply(layOut(parseLines(screen), rules).conversation, rules, message, before);
   const { echo, after, isAtTop } = newestExchange(screen, rules);
   if (echo && message !== undefined && !isEchoOf(message, echo[0] ?? '', rules)) return undefined;
   if (!rules.reply) {
     const text = [...(echo ?? []).slice(1), ...after.flat()].join('\n').replace(/^\n+|\s+$/g, '');
     return { text, complete: echo !== undefined };
   }
-  const [first, ...rest] = after.findLast(([line]) => matches(rules.reply, line)) ?? [];
+  const [first, ...rest] = lastMessage(after, rules);
+  // A marker on a line of its own is a heading, and says nothing of how far the text is indented.
+  if (first?.replace(regex(rules.reply), '') === '') return { text: dedent(rest), complete: true };
   if (first !== undefined) return { text: unindent([first.replace(regex(rules.reply), ''), ...rest]), complete: true };
   // Some agents pin the message to the top of the screen, above what is left of a long reply.
   const [top = []] = after;
@@ -52,7 +80,12 @@ export function replyOnScreen(screen: string, rules: ScreenRules, message?: stri
 }
 
 /** What the agent drew under one of its own commands, which is no reply and has no reply marker. */
-export function outputOnScreen(screen: string, rules: ScreenRules, command: string): string {
+export function outputOnScreen(screen: string, all: ScreenRules, command: string, before?: Before): string {
+  const rules = layoutOf(screen, all);
+  if (rules.plainReplies) {
+    const output = replyOnScreen(screen, all, command, before);
+    return output?.complete ? output.text : '';
+  }
   const { echo, after } = newestExchange(screen, rules);
   return echo && isEchoOf(command, echo[0] ?? '', rules) ? unindent([...echo.slice(1), ...after.flat()]) : '';
 }

@@ -1,8 +1,8 @@
-import { dialogLines, type OpenDialog, readDialog } from './dialog.ts';
-import { parseLines } from './escapes.ts';
-import { entriesOf, layOut } from './layout.ts';
+import { dialogLines, type OpenDialog, readDialog, subjectLines } from './dialog.ts';
+import { type Line, parseLines } from './escapes.ts';
+import { entriesOf, layOut, layoutsFor } from './layout.ts';
 import { matches, type Region, type Rule, type ScreenRules } from './rules.ts';
-import { digest, flatten } from './text.ts';
+import { digest, flatten, skeleton } from './text.ts';
 import type { Activity, Sighting, Status } from './types.ts';
 
 export interface Frame {
@@ -24,7 +24,18 @@ export interface Reading extends Sighting {
   /** The first line of the newest message of the user's on screen. */
   echo: string | undefined;
   activity: Activity | undefined;
+  /** The layout that read the screen. */
+  layout?: ScreenRules;
+  /** The lines that `mark` covers, counted from the top of the scrollback. */
+  extent?: [number, number];
 }
+
+export const markOf = (scrolled: number, conversation: string[]): string =>
+  digest(`${scrolled} ${conversation.join('').replace(/\s+/g, '')}`);
+
+/** An entry's first line, with the next one where the first is only a marker. */
+const headOf = ([first = '', second = '']: string[], rules: ScreenRules): string =>
+  rules.plainReplies && !skeleton(first) ? first + second : first;
 
 /** The agent is at its prompt, and asks nothing. */
 export const isSettled = (status: Status): boolean => status === 'idle' || status === 'completed' || status === 'error';
@@ -43,8 +54,8 @@ function overrule(rule: Rule | undefined, activity: Activity | undefined): Rule 
   return activity === 'busy' && rule ? { id: 'agent-says-busy', status: 'processing' } : rule;
 }
 
-export function readScreen({ screen, title = '', scrolled = 0, activity }: Frame, rules: ScreenRules): Reading {
-  const { conversation, hints, box, footer } = layOut(parseLines(screen), rules);
+function readLayout(lines: Line[], { title = '', scrolled = 0, activity }: Frame, rules: ScreenRules): Reading {
+  const { conversation, hints, box, footer } = layOut(lines, rules);
   const dialog = box ? [] : dialogLines(conversation, rules);
   const entries = entriesOf(conversation, rules);
   const last = entries.at(-1) ?? [];
@@ -60,6 +71,7 @@ export function readScreen({ screen, title = '', scrolled = 0, activity }: Frame
   };
   const found = rules.rules.find((candidate) => applies(candidate, regions, box !== undefined));
   const rule = overrule(found, activity);
+  const echo = entries.findLast(([first]) => matches(rules.echo, first));
   const status = rule?.status ?? 'unknown';
   return {
     status,
@@ -67,13 +79,30 @@ export function readScreen({ screen, title = '', scrolled = 0, activity }: Frame
     rule,
     dialog:
       rule?.status === 'waiting_user_answer'
-        ? readDialog(box ? (rule.when?.last ? last : footer) : dialog, rules, rule)
+        ? readDialog(
+            subjectLines(conversation, rules) ?? (box ? (rule.when?.last ? last : footer) : dialog),
+            rules,
+            rule,
+          )
         : null,
     draft: Boolean(box?.typed),
     typed: box?.typed,
     last: regions.last,
-    echo: entries.findLast(([first]) => matches(rules.echo, first))?.[0],
-    mark: digest(`${scrolled} ${conversation.join('').replace(/\s+/g, '')}`),
+    echo: echo && headOf(echo, rules),
+    mark: markOf(scrolled, conversation),
     activity,
+    layout: rules,
+    extent: [scrolled, scrolled + conversation.length],
   };
+}
+
+export function readScreen(frame: Frame, rules: ScreenRules): Reading {
+  const lines = parseLines(frame.screen);
+  let unknown: Reading | undefined;
+  for (const layout of layoutsFor(lines, rules)) {
+    const reading = readLayout(lines, frame, layout);
+    if (reading.rule) return reading;
+    unknown ??= reading;
+  }
+  return unknown ?? readLayout(lines, frame, { ...rules, rules: [] });
 }
