@@ -40,7 +40,7 @@ async function explainFile(path: string, provider: string, title?: string): Prom
   );
   return {
     ...findings(reading),
-    reply: (reading.status === 'completed' && replyOnScreen(screen, rules)?.text) || null,
+    reply: (['completed', 'error'].includes(reading.status) && replyOnScreen(screen, rules)?.text) || null,
   };
 }
 

@@ -27,6 +27,8 @@ export interface Outcome {
 export interface Delivery {
   by: 'paste' | 'file';
   mark: string;
+  /** The lines that `mark` covers. What is drawn after them belongs to this turn. */
+  extent?: [number, number];
   transcript?: { path: string; offset: number };
 }
 

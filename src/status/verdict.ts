@@ -68,14 +68,18 @@ function showsThisTurn({ saw, echoesOther, keepsRecords, hooks, transcript, quie
 }
 
 function fromScreen(evidence: Evidence): Verdict | undefined {
-  const { reading, hooks, transcript, quietMs, saw, command } = evidence;
-  if (quietMs < QUIET_MS.screenOnly) return undefined;
+  const { reading, hooks, transcript, quietMs, saw, command, keepsRecords } = evidence;
+  // With no transcript, nothing stronger than the end hook can still arrive.
+  const isOver = !keepsRecords && hooks.ending !== undefined && reading.status === 'completed';
+  if (quietMs < QUIET_MS.screenOnly && !isOver) return undefined;
   const isShown = showsThisTurn(evidence);
   if (transcript.foreign && !hooks.prompt) return lost('The agent took other text than this message.');
   if (isShown && (reading.reason === 'api_error' || reading.reason === 'not_signed_in')) {
     return { state: 'failed', code: reading.reason, message: reading.last.replace(/^[^\w{[]+/, '') };
   }
   if (isShown && reading.reason === 'interrupted') return INTERRUPTED;
+  // Half a reply looks like a whole one where the agent marks an interrupt nowhere.
+  if (evidence.interruptWanted && saw.busy && !keepsRecords && !hooks.ending) return INTERRUPTED;
   // A transcript that holds the message and no answer proves that a reply on screen is an earlier turn's.
   const answered = isShown && reading.status === 'completed' && !transcript.prompt;
   if (command || answered) return { state: 'completed', source: 'screen' };

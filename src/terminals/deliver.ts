@@ -54,6 +54,8 @@ function hasBegun(
   mayBeSent: boolean,
 ): boolean {
   if (hooks.prompt || transcript.prompt) return true;
+  // Some agents draw no box while they work.
+  if (mayBeSent && reading.typed === undefined && reading.status === 'processing') return true;
   if (!mayBeSent || reading.typed === undefined || restored) return false;
   const stillThere =
     witness.shownAs !== undefined && skeleton(reading.typed).includes(skeleton(witness.shownAs)) && reading.draft;
@@ -112,6 +114,7 @@ export async function deliver(terminal: Terminal, queued: Turn, courier: Process
   const delivery = {
     by: input.file ? 'file' : 'paste',
     mark: reading.mark,
+    extent: reading.extent,
     transcript: transcriptEnd(terminal),
   } as const;
   terminal.journal.append({ type: 'pasting', turn: queued.number, courier, delivery });

@@ -38,7 +38,7 @@ export async function interruptTerminal(terminal: Terminal): Promise<Turn | unde
   // Esc on a start-up dialog would end the agent.
   if (!booted || isSettled(reading.status)) return undefined;
 
-  await pressInterrupt(terminal);
+  await pressInterrupt(terminal, reading);
   const stopped = async (): Promise<boolean> =>
     isSettled((await observe(terminal)).reading.status) || terminal.journal.state.turns.some(isTyped);
   if (!(await until(stopped, STOP_LIMIT_MS))) throw wouldNotStop(terminal);

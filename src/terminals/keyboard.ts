@@ -1,4 +1,5 @@
 import { CaoError } from '../errors.ts';
+import type { Reading } from '../status/screen.ts';
 import { sleep, until } from '../system/poll.ts';
 import { isKeyName, paste, pressKeys } from '../tmux/input.ts';
 import { observe } from './observe.ts';
@@ -17,8 +18,9 @@ export async function press(terminal: Terminal, keys: string[]): Promise<void> {
   if (address) await pressKeys(address, keys);
 }
 
-export async function pressInterrupt(terminal: Terminal): Promise<void> {
-  for (const [index, key] of (providerOf(terminal).interruptKeys ?? ['Escape']).entries()) {
+export async function pressInterrupt(terminal: Terminal, { layout }: Reading): Promise<void> {
+  const keys = layout?.interruptKeys ?? providerOf(terminal).interruptKeys ?? ['Escape'];
+  for (const [index, key] of keys.entries()) {
     if (index > 0) await sleep(KEY_GAP_MS);
     await press(terminal, [key]);
   }

@@ -13,12 +13,12 @@ import type { Witness } from './witness.ts';
 // Two Escs in quick succession open a menu in some agents.
 const ESCAPE_AGAIN_MS = 2000;
 
-async function fromScreen({ terminal, input }: Witness): Promise<ScreenReply | undefined> {
+async function fromScreen({ terminal, input, turn }: Witness): Promise<ScreenReply | undefined> {
   const screen = (await screenOf(terminal, true)) ?? '';
   const rules = providerOf(terminal).screen;
   return input.command
-    ? { text: outputOnScreen(screen, rules, input.paste), complete: true }
-    : replyOnScreen(screen, rules, input.paste);
+    ? { text: outputOnScreen(screen, rules, input.paste, turn.delivery), complete: true }
+    : replyOnScreen(screen, rules, input.paste, turn.delivery);
 }
 
 async function completed(witness: Witness, verdict: Extract<Verdict, { state: 'completed' }>): Promise<Outcome> {
@@ -58,7 +58,7 @@ export async function watchTurn(witness: Witness): Promise<void> {
       !isSettled(evidence.reading.status) &&
       (sinceEscape?.() ?? ESCAPE_AGAIN_MS) >= ESCAPE_AGAIN_MS
     ) {
-      await pressInterrupt(witness.terminal);
+      await pressInterrupt(witness.terminal, evidence.reading);
       sinceEscape = stopwatch();
     }
     await witness.pause();
