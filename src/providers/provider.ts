@@ -58,6 +58,8 @@ export interface LaunchPlan {
   /** By path inside the launch folder: contents, and the targets of symbolic links. */
   files?: Record<string, string>;
   links?: Record<string, string>;
+  /** By absolute path, for an agent that looks nowhere else. Each name must hold the terminal's id. Shutdown removes them. */
+  outsideFiles?: Record<string, string>;
   /** Folders that links point to, made if they are missing. */
   folders?: string[];
   /** What the request asks for and this agent cannot do. Launch announces each. */

@@ -6,6 +6,7 @@ import { MARKER } from '../system/self.ts';
 import { dropPasteBuffer } from '../tmux/input.ts';
 import { closePane, findPane } from '../tmux/windows.ts';
 import { screenOf } from './observe.ts';
+import { removeOutsideFiles } from './outside-files.ts';
 import { addressOf, type Terminal } from './terminal.ts';
 
 const GRACE_MS = 2000;
@@ -52,6 +53,7 @@ export async function shutDown(terminal: Terminal): Promise<number[]> {
   const { courier } = journal.refresh();
   if (courier && !(await until(() => !isAlive(courier), GRACE_MS))) signal(courier, 'SIGKILL');
 
+  removeOutsideFiles(launch.launchFolder, launch.id);
   // The path comes from a file, so its name is checked before a whole tree is removed.
   if (basename(launch.launchFolder).startsWith(`cao-${launch.id}-`))
     rmSync(launch.launchFolder, { recursive: true, force: true });
