@@ -62,6 +62,8 @@ export interface LaunchPlan {
   outsideFiles?: Record<string, string>;
   /** Folders that links point to, made if they are missing. */
   folders?: string[];
+  /** Goes ahead of the first message, for an agent that takes no system prompt. */
+  preamble?: string;
   /** What the request asks for and this agent cannot do. Launch announces each. */
   unmet?: string[];
   /** Where the agent keeps its transcripts. */

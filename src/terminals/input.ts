@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path';
 import type { InputPlan } from '../providers/provider.ts';
 import type { Turn } from '../status/state.ts';
 import { PRIVATE_FILE } from '../system/files.ts';
+import { preambleFor } from './preamble.ts';
 import { providerOf, type Terminal } from './terminal.ts';
 
 /** No paste can carry these: ESC can end it early, and agents drop or rewrite the rest. */
@@ -21,7 +22,7 @@ export function inputFor(terminal: Terminal, turn: Turn): Input {
   const { workingDirectory, launchFolder } = terminal.launch;
   const message = terminal.readBody(turn.body);
   const command = turn.raw && /^\s*[/!]/.test(message);
-  const text = command ? message.trim() : message.trimEnd();
+  const text = command ? message.trim() : preambleFor(terminal, turn) + message.trimEnd();
   const exists = (path: string): boolean => existsSync(resolve(workingDirectory, path));
   const { input } = providerOf(terminal);
   const direct = CONTROL_CHARACTERS.test(text) ? undefined : input({ text, raw: command, exists });
@@ -32,5 +33,5 @@ export function inputFor(terminal: Terminal, turn: Turn): Input {
 }
 
 export function writeMessageFile(terminal: Terminal, turn: Turn, file: string): void {
-  writeFileSync(file, terminal.readBody(turn.body), PRIVATE_FILE);
+  writeFileSync(file, preambleFor(terminal, turn) + terminal.readBody(turn.body), PRIVATE_FILE);
 }

@@ -5,6 +5,7 @@ import { PRIVATE_FILE, PRIVATE_FOLDER } from '../system/files.ts';
 import { shellQuote } from '../system/shell.ts';
 import { messageFolderIn } from './input.ts';
 import { writeOutsideFiles } from './outside-files.ts';
+import { writePreamble } from './preamble.ts';
 
 // What describes the caller's terminal and not the pane, and what a shell sets itself or refuses to assign.
 const NOT_PASSED_ON =
@@ -26,7 +27,7 @@ export function startScript(command: string[], env: Environment, workingDirector
 
 export function writeLaunchFiles(
   folder: string,
-  { files = {}, links = {}, folders = [], outsideFiles }: LaunchPlan,
+  { files = {}, links = {}, folders = [], outsideFiles, preamble }: LaunchPlan,
   script: string,
 ): void {
   // Not recursive: in a shared temporary folder, one that is already there is someone else's.
@@ -39,6 +40,7 @@ export function writeLaunchFiles(
   for (const [path, text] of Object.entries(files)) writeFileSync(inside(path), text, PRIVATE_FILE);
   for (const [path, target] of Object.entries(links)) symlinkSync(target, inside(path));
   writeOutsideFiles(folder, outsideFiles);
+  writePreamble(folder, preamble);
   writeFileSync(scriptIn(folder), script, PRIVATE_FILE);
 }
 

@@ -7,6 +7,7 @@ import { stopwatch } from '../system/poll.ts';
 import { AGENT_EXITED, endTurn, recordOutcome } from './end-turn.ts';
 import { clearBox, press, pressInterrupt } from './keyboard.ts';
 import { screenOf } from './observe.ts';
+import { settlePreamble } from './preamble.ts';
 import { providerOf } from './terminal.ts';
 import type { Witness } from './witness.ts';
 
@@ -37,6 +38,7 @@ async function finish(witness: Witness, verdict: Verdict, evidence: Evidence): P
   const promptId = (transcript.prompt ?? hooks.prompt)?.promptId;
   if (input.after) await press(terminal, input.after);
   if (verdict.state === 'completed') {
+    if (!input.command) settlePreamble(terminal, turn);
     const usage = transcript.ending || verdict.source !== 'hook' ? transcript.usage : undefined;
     return recordOutcome(terminal, turn, { ...(await completed(witness, verdict)), usage }, { reading, promptId });
   }
