@@ -53,6 +53,8 @@ export interface LaunchRequest {
 
 export interface LaunchPlan {
   args: string[];
+  /** The arguments to start it with instead, if it never gets ready. */
+  secondTry?: string[];
   /** Changes to the caller's environment; undefined removes a variable. */
   env?: Environment;
   /** By path inside the launch folder: contents, and the targets of symbolic links. */

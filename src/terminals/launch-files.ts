@@ -15,6 +15,8 @@ export const isVariableName = (name: string): boolean => /^[A-Za-z_]\w*$/.test(n
 
 export const scriptIn = (folder: string): string => join(folder, 'start.sh');
 
+export const secondScriptIn = (folder: string): string => join(folder, 'second-try.sh');
+
 /** The environment goes in a file, so that no key is ever in an argument list and no size limit of tmux applies. */
 export function startScript(command: string[], env: Environment, workingDirectory: string): string {
   const exports = Object.entries(env).flatMap(([name, value]) =>
@@ -29,6 +31,7 @@ export function writeLaunchFiles(
   folder: string,
   { files = {}, links = {}, folders = [], outsideFiles, preamble }: LaunchPlan,
   script: string,
+  secondScript?: string,
 ): void {
   // Not recursive: in a shared temporary folder, one that is already there is someone else's.
   mkdirSync(folder, { mode: PRIVATE_FOLDER.mode });
@@ -42,7 +45,10 @@ export function writeLaunchFiles(
   writeOutsideFiles(folder, outsideFiles);
   writePreamble(folder, preamble);
   writeFileSync(scriptIn(folder), script, PRIVATE_FILE);
+  if (secondScript) writeFileSync(secondScriptIn(folder), secondScript, PRIVATE_FILE);
 }
 
 /** Once the agent runs, the file that holds its keys is needed no more. */
-export const removeScript = (folder: string): void => rmSync(scriptIn(folder), { force: true });
+export function removeScript(folder: string): void {
+  for (const path of [scriptIn(folder), secondScriptIn(folder)]) rmSync(path, { force: true });
+}

@@ -15,8 +15,8 @@ import { hasSession, openWindow } from '../tmux/windows.ts';
 import { messageFolderIn } from './input.ts';
 import { removeScript, scriptIn, startScript, writeLaunchFiles } from './launch-files.ts';
 import { checkName, freeName, sessionName } from './names.ts';
+import { awaitEitherTry } from './second-try.ts';
 import { shutDown } from './shutdown.ts';
-import { awaitStartup } from './startup.ts';
 import { listedTerminals } from './targets.ts';
 import type { Terminal } from './terminal.ts';
 import type { WaitOptions } from './wait.ts';
@@ -137,17 +137,24 @@ async function prepare(seat: Seat, options: LaunchOptions, venue: Venue, made: T
   });
   made.push(terminal);
   const identity = { [MARKER]: id, CAO_STATE_DIR: venue.root, CAO_SESSION_NAME: venue.session };
-  const command = [...seat.command, ...plan.args, ...options.agentArgs];
-  writeLaunchFiles(folder, plan, startScript(command, { ...env, ...plan.env, ...identity }, workingDirectory));
+  const script = (args: string[]): string =>
+    startScript(
+      [...seat.command, ...args, ...options.agentArgs],
+      { ...env, ...plan.env, ...identity },
+      workingDirectory,
+    );
+  writeLaunchFiles(folder, plan, script(plan.args), plan.secondTry && script(plan.secondTry));
   return terminal;
 }
 
 /** Waits for all; the first failure cancels the other waits, and is thrown once they have let go. */
-async function awaitAll(terminals: Terminal[], ready: WaitOptions): Promise<void> {
+async function awaitAll(terminals: Terminal[], ready: WaitOptions, { announce }: LaunchOptions): Promise<void> {
   const failure = new AbortController();
   const signal = AbortSignal.any([ready.signal, failure.signal]);
   await Promise.all(
-    terminals.map((terminal) => awaitStartup(terminal, { ...ready, signal }).catch((error) => failure.abort(error))),
+    terminals.map((terminal) =>
+      awaitEitherTry(terminal, { ...ready, signal }, announce).catch((error) => failure.abort(error)),
+    ),
   );
   failure.signal.throwIfAborted();
 }
@@ -169,7 +176,7 @@ export async function launch(options: LaunchOptions, ready: WaitOptions): Promis
       const pane = await openWindow(venue.server, { session, place, name, owner, script: scriptIn(launchFolder) });
       terminal.journal.append({ type: 'started', pane });
     }
-    await awaitAll(made, ready);
+    await awaitAll(made, ready, options);
     for (const terminal of made) removeScript(terminal.launch.launchFolder);
     return made;
   } catch (error) {

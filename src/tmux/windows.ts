@@ -66,6 +66,16 @@ export async function openWindow(server: Server, request: WindowRequest): Promis
   }
 }
 
+/** Ends the pane's program and runs this script in its place. The pane keeps its id and its options. */
+export async function restartPane({ server, pane }: PaneAddress, script: string): Promise<Pane> {
+  const printed = await tmux(server, [
+    ['respawn-pane', '-k', '-t', pane, '/bin/sh', '-c', CLEAN_START, script],
+    ['display-message', '-p', '-t', pane, '#{pane_pid} #{socket_path}'],
+  ]);
+  const [, pid, socket = ''] = printed.match(/^(\d+) (.+)$/m) ?? [];
+  return { id: pane, pid: Number(pid), socket };
+}
+
 export const hasSession = async (server: Server, session: string): Promise<boolean> =>
   (await tryTmux(server, [['has-session', '-t', `=${session}`]])).ok;
 

@@ -1,0 +1,29 @@
+import { existsSync, renameSync } from 'node:fs';
+import { CaoError } from '../errors.ts';
+import { restartPane } from '../tmux/windows.ts';
+import { scriptIn, secondScriptIn } from './launch-files.ts';
+import { awaitStartup } from './startup.ts';
+import { addressOf, providerOf, type Terminal } from './terminal.ts';
+import type { WaitOptions } from './wait.ts';
+
+/** As `awaitStartup`. An agent that never gets ready is started once more, if its plan has a second try. */
+export async function awaitEitherTry(
+  terminal: Terminal,
+  ready: WaitOptions,
+  announce: (warning: string) => void,
+): Promise<void> {
+  try {
+    await awaitStartup(terminal, ready);
+  } catch (error) {
+    const { launchFolder, name } = terminal.launch;
+    const address = addressOf(terminal);
+    const isLate = error instanceof CaoError && error.code === 'timeout';
+    if (!isLate || !address || !existsSync(secondScriptIn(launchFolder))) throw error;
+    announce(
+      `${providerOf(terminal).label} (${name}) was not ready after ${ready.timeoutMs / 1000} s, so it is started again in its fall-back mode.`,
+    );
+    renameSync(secondScriptIn(launchFolder), scriptIn(launchFolder));
+    terminal.journal.append({ type: 'started', pane: await restartPane(address, scriptIn(launchFolder)) });
+    await awaitStartup(terminal, ready);
+  }
+}
