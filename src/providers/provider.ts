@@ -1,4 +1,4 @@
-import type { ScreenRules } from '../status/rules.ts';
+import type { Pattern, ScreenRules } from '../status/rules.ts';
 import type { Activity, AgentEvent } from '../status/types.ts';
 import type { Disk } from '../system/files.ts';
 import type { Loose } from '../system/json.ts';
@@ -103,18 +103,29 @@ export interface TranscriptReader {
   events(record: Loose): AgentEvent[];
 }
 
+export interface Program {
+  name: string;
+  install: string;
+  /** Names that it shares with other tools. One counts only if its output for `args` matches `prints`. */
+  alternatives?: { name: string; args: string[]; prints: Pattern }[];
+  /** The profile's field that names a program to run in its place. */
+  field?: string;
+}
+
 /** One kind of agent CLI, as data and pure functions. */
 export interface Provider {
   id: string;
   label: string;
   /** The program to find on the PATH and how to get it, or the agent itself where it is part of cao. */
-  program: { name: string; install: string } | { run(args: string[]): Promise<void> };
+  program: Program | { run(args: string[]): Promise<void> };
   /** The release that the tests run; null if this provider has never been run against its real CLI. */
   testedWith: string | null;
   /** How tool limits are enforced; null where the agent can only be told of them. */
   enforcement: string | null;
   /** What to do when the agent is not signed in. */
   signIn: string;
+  /** Whether a profile's `model` beats the one given at launch. */
+  profileModelWins?: boolean;
   /** Async only so that its libraries stay out of every other command's start-up. */
   launch(request: LaunchRequest): Promise<LaunchPlan>;
   screen: ScreenRules;

@@ -6,7 +6,7 @@ import { describeLimits, limitsOf } from '../profiles/tools.ts';
 import type { Consent, Environment, Provider } from '../providers/provider.ts';
 import { launchRoot, stateRoot } from '../store/root.ts';
 import { randomHex, TerminalStore } from '../store/terminal-store.ts';
-import { disk, findProgram } from '../system/files.ts';
+import { disk } from '../system/files.ts';
 import { thisProcess } from '../system/processes.ts';
 import { MARKER, selfCommand } from '../system/self.ts';
 import { shellQuote } from '../system/shell.ts';
@@ -15,6 +15,7 @@ import { hasSession, openWindow } from '../tmux/windows.ts';
 import { messageFolderIn } from './input.ts';
 import { removeScript, scriptIn, startScript, writeLaunchFiles } from './launch-files.ts';
 import { checkName, freeName, sessionName } from './names.ts';
+import { locateProgram } from './program.ts';
 import { awaitEitherTry } from './second-try.ts';
 import { shutDown } from './shutdown.ts';
 import { listedTerminals } from './targets.ts';
@@ -57,9 +58,9 @@ interface Venue {
   launchedAt: string;
 }
 
-export function commandOf({ id, label, program }: Provider, path: string | undefined): string[] {
+export function commandOf({ id, label, program }: Provider, path: string | undefined, profile?: Profile): string[] {
   if ('run' in program) return [...selfCommand(), 'agent', id];
-  const found = findProgram(program.name, path);
+  const found = locateProgram(program, path, profile?.fields);
   if (found) return [found];
   throw new CaoError(
     'not_installed',
@@ -76,7 +77,12 @@ function seats({ agents, name, env }: LaunchOptions, { root, session }: Venue, j
   return agents.map((agent, position) => {
     const free = freeName(name ?? agent.profile.name, taken);
     taken.add(free);
-    return { ...agent, name: free, position, command: commandOf(agent.provider, env.PATH ?? process.env.PATH) };
+    return {
+      ...agent,
+      name: free,
+      position,
+      command: commandOf(agent.provider, env.PATH ?? process.env.PATH, agent.profile),
+    };
   });
 }
 
@@ -87,7 +93,7 @@ async function prepare(seat: Seat, options: LaunchOptions, venue: Venue, made: T
   const id = randomHex(4);
   const folder = join(launchRoot(), `cao-${id}-${randomHex(6)}`);
   const env = { ...process.env, ...options.env };
-  const model = options.model ?? profile.model;
+  const model = (provider.profileModelWins ? profile.model : undefined) ?? options.model ?? profile.model;
   const conversation = crypto.randomUUID();
   const allowedTools = consent === 'yolo' ? ['*'] : profile.allowedTools;
   const limits = limitsOf(allowedTools);
