@@ -1,4 +1,3 @@
-
 import type { Context } from '../config/context.ts';
 import { CaoError } from '../errors.ts';
 import { loadProfile, type Profile, withTools } from '../profiles/profile.ts';

@@ -2,7 +2,6 @@ import { realpathSync, statSync } from 'node:fs';
 import { CaoError } from '../errors.ts';
 import { reportOf } from '../status/report.ts';
 import { ifPresent } from '../system/files.ts';
-import { isVariableName } from '../system/shell.ts';
 import { launch } from '../terminals/launch.ts';
 import { enqueue } from '../terminals/send.ts';
 import type { Terminal } from '../terminals/terminal.ts';

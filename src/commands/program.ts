@@ -82,7 +82,7 @@ function define(program: Command, agentArgs: string[], finish: (exitCode: number
   command('wait', 'wait until turns have ended or need an answer, and print their replies')
     .argument('<targets...>', 'turn ids, or terminals for their newest turns')
     .option('--any', 'return when the first has')
- .option('--tree', 'also wait until the terminal and all its workers have no open turn')
+    .option('--tree', 'also wait until the terminal and all its workers have no open turn')
     .option('--timeout <duration>', 'stop waiting after this long; 0 is never', '0')
     .action(async (targets, options) => finish(await (await import('./wait.ts')).wait(targets, options)));
 

@@ -20,10 +20,17 @@ const COLOURS = {
 } as const satisfies Record<Status, string>;
 
 async function table(terminals: Terminal[]): Promise<string> {
- const views = inTreeOrder(terminals).map(({ terminal, depth }) => ({ ...terminalView(terminal), depth }));
+  const views = inTreeOrder(terminals).map(({ terminal, depth }) => ({ ...terminalView(terminal), depth }));
   const chalk = wantsColour() ? (await import('chalk')).default : undefined;
   const rows = views.map(({ id, name, session_name, provider, status, reason, queued, depth }) =>
- [id, depth > 0 ? `${'  '.repeat(depth - 1)}└ ${name}` : name, session_name, provider, reason ? `${status} (${reason})` : status, String(queued)].map(printable),
+    [
+      id,
+      depth > 0 ? `${'  '.repeat(depth - 1)}└ ${name}` : name,
+      session_name,
+      provider,
+      reason ? `${status} (${reason})` : status,
+      String(queued),
+    ].map(printable),
   );
   const widths = HEADINGS.map((heading, column) =>
     Math.max(heading.length, ...rows.map((row) => row[column]?.length ?? 0)),

@@ -19,12 +19,12 @@ export async function wait(
 
   const exitCodes: number[] = [];
   for (const { terminal } of found.filter(({ turn }) => !turn)) {
- // A person may have had it start workers.
- const waited = options.tree ? await awaitTree(terminal, limits) : undefined;
- if (waited) {
- turns.set(turnId(terminal, waited.turn), waited);
- continue;
- }
+    // A person may have had it start workers.
+    const waited = options.tree ? await awaitTree(terminal, limits) : undefined;
+    if (waited) {
+      turns.set(turnId(terminal, waited.turn), waited);
+      continue;
+    }
     const problem = (await isAsking(terminal)) ? needsAnswer(terminal) : undefined;
     warn(
       problem?.message ?? `Terminal ${terminal.launch.id} has had no message, so there is nothing to wait for.`,
@@ -33,7 +33,8 @@ export async function wait(
     exitCodes.push(problem?.exitCode ?? 0);
   }
   const waits = [...turns.values()].map(
-    async ({ terminal, turn }) => (options.tree ? await awaitTree(terminal, limits) : undefined) ?? awaitTurn(terminal, turn, limits),
+    async ({ terminal, turn }) =>
+      (options.tree ? await awaitTree(terminal, limits) : undefined) ?? awaitTurn(terminal, turn, limits),
   );
   const results = await withSpinner(
     'Waiting',

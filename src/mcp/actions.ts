@@ -16,12 +16,16 @@ export const { handoff, answerWorker } = delegate;
 export async function asClient(consent: Consent, act: (client: Client) => unknown): Promise<unknown> {
   const client = currentClient(consent);
   const result = await act(client);
-  return client.warnings.length > 0 && objectOf(result) === result ? { ...objectOf(result), warnings: client.warnings } : result;
+  return client.warnings.length > 0 && objectOf(result) === result
+    ? { ...objectOf(result), warnings: client.warnings }
+    : result;
 }
 
 export async function assign(...args: Parameters<typeof delegate.assign>): Promise<object> {
   const { launch } = await delegate.assign(...args);
-  const next = launch.caller ? 'Its result will come to you as a message.' : 'list_terminals with its terminal_id gives its reply.';
+  const next = launch.caller
+    ? 'Its result will come to you as a message.'
+    : 'list_terminals with its terminal_id gives its reply.';
   return { success: true, terminal_id: launch.id, message: `${launch.profile} is starting. ${next}` };
 }
 
@@ -50,11 +54,24 @@ export async function listTerminals({ terminal: own }: Client, target: string | 
   const rows = terminals.map((terminal) => {
     const { id, name, agent_profile, provider, status, reason, question, caller_id, queued } = terminalView(terminal);
     const newest = target ? terminal.journal.state.turns.at(-1) : undefined;
-    return { id, name, agent_profile, provider, status, reason, question, caller_id, queued, turn: newest && turnView(terminal, newest) };
+    return {
+      id,
+      name,
+      agent_profile,
+      provider,
+      status,
+      reason,
+      question,
+      caller_id,
+      queued,
+      turn: newest && turnView(terminal, newest),
+    };
   });
   return { success: true, your_id: own?.launch.id ?? null, terminals: rows };
 }
 
-export const searchProfiles = ({ profiles }: Client, query: string, limit: number): unknown => findProfiles(query, limit, profiles);
+export const searchProfiles = ({ profiles }: Client, query: string, limit: number): unknown =>
+  findProfiles(query, limit, profiles);
 
-export const readSkill = async ({ profiles }: Client, name: string): Promise<string> => (await loadSkill(name, profiles)).content;
+export const readSkill = async ({ profiles }: Client, name: string): Promise<string> =>
+  (await loadSkill(name, profiles)).content;

@@ -6,7 +6,8 @@ import { serveTools, type Tool, tool } from './stdio.ts';
 
 const HOUR_S = 3600;
 
-const optional = (description: string): z.ZodOptional<z.ZodNullable<z.ZodString>> => z.string().nullish().describe(description);
+const optional = (description: string): z.ZodOptional<z.ZodNullable<z.ZodString>> =>
+  z.string().nullish().describe(description);
 
 const WORKER = {
   agent_profile: z.string().describe('A profile name, such as developer or reviewer; find_profiles lists them'),
@@ -15,14 +16,21 @@ const WORKER = {
   model: optional("Default: the profile's"),
   working_directory: optional('Default: yours'),
 };
-const TIMEOUT = z.number().min(1).max(2 * HOUR_S).default(HOUR_S).describe('Seconds to wait');
+const TIMEOUT = z
+  .number()
+  .min(1)
+  .max(2 * HOUR_S)
+  .default(HOUR_S)
+  .describe('Seconds to wait');
 const TERMINAL = z.string().describe('The id of a worker of yours');
 
 /** The code behind the tools loads at the first call, so that an agent's start-up does not wait for it. */
 const actions = (): Promise<typeof import('./actions.ts')> => import('./actions.ts');
 
 function tools(consent: Consent): Record<string, Tool> {
-  const asClient = async (act: (client: Client, loaded: Awaited<ReturnType<typeof actions>>) => unknown): Promise<unknown> => {
+  const asClient = async (
+    act: (client: Client, loaded: Awaited<ReturnType<typeof actions>>) => unknown,
+  ): Promise<unknown> => {
     const loaded = await actions();
     return loaded.asClient(consent, (client) => act(client, loaded));
   };
@@ -44,17 +52,23 @@ function tools(consent: Consent): Record<string, Tool> {
       description:
         'Queue a message for another terminal, which gets it when it is free. To a worker of yours it is a new task, whose result comes back. To your caller it is your result: send it once, when you are done, or just reply.',
       input: z.object({ message: z.string(), receiver_id: optional('Default: the terminal that started you') }),
-      run: (args) => asClient((client, { sendMessage }) => sendMessage(client, args.message, args.receiver_id || undefined)),
+      run: (args) =>
+        asClient((client, { sendMessage }) => sendMessage(client, args.message, args.receiver_id || undefined)),
     }),
     answer_user_prompt: tool({
-      description: "Answer a worker's open question. After a handoff, this goes on waiting and returns as handoff does.",
+      description:
+        "Answer a worker's open question. After a handoff, this goes on waiting and returns as handoff does.",
       input: z.object({
         terminal_id: TERMINAL,
-        answer: z.string().describe("A choice's number or label, yes or no, or free text where the question takes some"),
+        answer: z
+          .string()
+          .describe("A choice's number or label, yes or no, or free text where the question takes some"),
         timeout: TIMEOUT,
       }),
       run: (args, signal) =>
-        asClient((client, { answerWorker }) => answerWorker(client, args.terminal_id, args.answer, wait(args.timeout, signal))),
+        asClient((client, { answerWorker }) =>
+          answerWorker(client, args.terminal_id, args.answer, wait(args.timeout, signal)),
+        ),
     }),
     delete_terminal: tool({
       description: 'Shut down a worker of yours, and the workers that it started.',

@@ -22,7 +22,9 @@ async function call({ run }: Tool, args: Record<string, unknown>, { mcpReq }: Se
   let progress = 0;
   const timer = setInterval(() => {
     if (progressToken === undefined) return;
-    mcpReq.notify({ method: 'notifications/progress', params: { progressToken, progress: ++progress } }).catch(() => undefined);
+    mcpReq
+      .notify({ method: 'notifications/progress', params: { progressToken, progress: ++progress } })
+      .catch(() => undefined);
   }, PROGRESS_EVERY_MS);
   try {
     const result = await run(args, mcpReq.signal);

@@ -10,7 +10,6 @@ type RecordOf<Type extends JournalRecord['type']> = Extract<JournalRecord, { typ
 
 const REMEMBERED_PROMPTS = 8;
 
-
 const SHUT_DOWN: Outcome = {
   state: 'interrupted',
   error: { code: 'interrupted', message: 'The terminal was shut down during the turn. Launch a new one to go on.' },

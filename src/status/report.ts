@@ -16,8 +16,8 @@ export function reportOf({ latch, turns, questions, booted, startingMs }: Termin
   const { status, reason, dialog } = latch;
   if (reason === 'exited') return { status, reason, question: null };
   // A dialog that the courier is about to answer is nobody's question.
- if (startingMs !== null) return { status: 'unknown', reason: 'starting', question: null };
- if (dialog) return { status, reason, question: { id: digest(`${questions} ${dialog.text}`), ...dialog } };
+  if (startingMs !== null) return { status: 'unknown', reason: 'starting', question: null };
+  if (dialog) return { status, reason, question: { id: digest(`${questions} ${dialog.text}`), ...dialog } };
   if (turns.some(isTyped)) return PROCESSING;
   if (status === 'unknown') return { status, reason: booted ? 'unrecognised' : 'starting', question: null };
   if (!isSettled(status)) return PROCESSING;

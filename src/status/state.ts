@@ -8,8 +8,8 @@ export interface Turn {
   /** Names the file that holds the message. */
   body: string;
   raw: boolean;
- sender?: string;
- hops?: number;
+  sender?: string;
+  hops?: number;
   phase: 'queued' | 'pasting' | 'pasted' | 'began' | 'ended' | 'withdrawn';
   queuedAt: string;
   startedAt?: string;
@@ -25,8 +25,8 @@ export interface Task {
   /** The process that takes the result itself, for as long as it lives. */
   waiter: ProcessId | null;
   /** It began with a waiter: its worker is shut down once one has taken its result. */
- isHandoff: boolean;
- /** The turn whose reply is the result. */
+  isHandoff: boolean;
+  /** The turn whose reply is the result. */
   turn: number;
   /** The keys of the tasks that were given to other workers for this one. */
   awaits: string[];
@@ -52,7 +52,7 @@ export interface TerminalState {
   /** The courier's time limit for the start-up, while that is its job. */
   startingMs: number | null;
   /** The tasks whose results its caller has not had yet. */
- tasks: Task[];
+  tasks: Task[];
   /** The tasks that it has given to workers and had no result for. */
   delegated: string[];
   /** The keys of the newest messages that had one. */
@@ -74,10 +74,10 @@ export const INITIAL_STATE: TerminalState = {
   hooks: [],
   endedPrompts: [],
   startingMs: null,
- tasks: [],
- delegated: [],
- keys: [],
- courier: null,
+  tasks: [],
+  delegated: [],
+  keys: [],
+  courier: null,
   shutDown: false,
   lastActive: null,
 };

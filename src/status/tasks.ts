@@ -35,7 +35,9 @@ export function collect(state: TerminalState, key: string, asTurn?: number): Ter
 
 export function takeOn(state: TerminalState, { key, task }: Origin, turn: number): TerminalState {
   const next = key === undefined ? state : collect(state, key, turn);
-  return task ? { ...next, tasks: [...next.tasks, { ...task, isHandoff: task.waiter !== null, turn, awaits: [] }] } : next;
+  return task
+    ? { ...next, tasks: [...next.tasks, { ...task, isHandoff: task.waiter !== null, turn, awaits: [] }] }
+    : next;
 }
 
 export const setWaiter = (state: TerminalState, key: string, waiter: ProcessId | null): TerminalState =>

@@ -1,5 +1,5 @@
-import { CaoError } from '../errors.ts';
 import type { Context } from '../config/context.ts';
+import { CaoError } from '../errors.ts';
 import type { Consent } from '../providers/provider.ts';
 import { stateRoot } from '../store/root.ts';
 import { TerminalStore } from '../store/terminal-store.ts';
@@ -23,7 +23,10 @@ export function currentClient(outsideConsent: Consent): Client {
   const id = process.env[MARKER];
   const terminal = id ? TerminalStore.open(stateRoot(), id) : undefined;
   if (id && !terminal) {
-    throw new CaoError('not_found', `${MARKER} names no terminal in ${stateRoot()}. Unset it, or set CAO_STATE_DIR too.`);
+    throw new CaoError(
+      'not_found',
+      `${MARKER} names no terminal in ${stateRoot()}. Unset it, or set CAO_STATE_DIR too.`,
+    );
   }
   const launch = terminal?.launch;
   const environment = (launch && savedEnvironment(launch.launchFolder)) ?? { base: process.env, pairs: {} };
@@ -46,6 +49,7 @@ export function currentClient(outsideConsent: Consent): Client {
 export function findWorker({ terminal: own }: Client, target: string): Terminal {
   const worker = findTerminal(target);
   const { id } = worker.launch;
-  if (!own || workersUnder(own.launch.id, [...listedTerminals(), worker]).some(({ launch }) => launch.id === id)) return worker;
+  if (!own || workersUnder(own.launch.id, [...listedTerminals(), worker]).some(({ launch }) => launch.id === id))
+    return worker;
   throw new CaoError('usage', `Terminal ${id} is not a worker of yours. list_terminals shows who started each.`);
 }

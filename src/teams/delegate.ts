@@ -22,7 +22,9 @@ export async function handoff(client: Client, request: Request, wait: WaitOption
 
 export async function assign(client: Client, request: Request): Promise<Terminal> {
   const id = client.terminal?.launch.id;
-  const note = id ? `\n\n[Assigned by terminal ${id}. It gets your final reply, or your first send_message in its place.]` : '';
+  const note = id
+    ? `\n\n[Assigned by terminal ${id}. It gets your final reply, or your first send_message in its place.]`
+    : '';
   checkMessage(request.message);
   checkMessage(request.message + note);
   const worker = await startWorker(client, request);
@@ -31,11 +33,17 @@ export async function assign(client: Client, request: Request): Promise<Terminal
 }
 
 /** Answers a worker's question. If that held up a handoff of the client's, the wait for its result goes on. */
-export async function answerWorker(client: Client, target: string, reply: string, wait: WaitOptions): Promise<Partial<HandoffResult>> {
+export async function answerWorker(
+  client: Client,
+  target: string,
+  reply: string,
+  wait: WaitOptions,
+): Promise<Partial<HandoffResult>> {
   const worker = findWorker(client, target);
   const isOwn = worker.launch.caller === (client.terminal?.launch.id ?? null);
   const task = isOwn ? worker.journal.state.tasks.find(({ isHandoff }) => isHandoff) : undefined;
-  if (worker.journal.state.startingMs !== null) throw new CaoError('usage', 'The worker is still starting, and has asked nothing.');
+  if (worker.journal.state.startingMs !== null)
+    throw new CaoError('usage', 'The worker is still starting, and has asked nothing.');
   if (task) takeUpWait(worker, task);
   try {
     await answer(worker, reply);
@@ -45,5 +53,10 @@ export async function answerWorker(client: Client, target: string, reply: string
     throw error;
   }
   if (task) return awaitHandoff(worker, task.key, wait);
-  return { success: true, message: 'Answered.', terminal_id: worker.launch.id, status: reportOf(worker.journal.state).status };
+  return {
+    success: true,
+    message: 'Answered.',
+    terminal_id: worker.launch.id,
+    status: reportOf(worker.journal.state).status,
+  };
 }

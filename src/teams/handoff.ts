@@ -52,7 +52,9 @@ function letGo(worker: Terminal, { key }: Task, stop: Stop): HandoffResult {
   if (stop === 'question') caller?.journal.append({ type: 'collected', key: questionKey(worker) });
   worker.journal.append({ type: 'awaited', key, waiter: null });
   summonCourier(worker);
-  const later = caller ? 'Its result will come to you as a message.' : 'list_terminals with its terminal_id gives its reply once it is done.';
+  const later = caller
+    ? 'Its result will come to you as a message.'
+    : 'list_terminals with its terminal_id gives its reply once it is done.';
   const message =
     stop === 'question'
       ? 'The worker asks a question. answer_user_prompt answers it, and goes on waiting for the result.'
@@ -65,7 +67,13 @@ export async function awaitHandoff(worker: Terminal, key: string, options: WaitO
   const { task, stop } = await awaitTask(worker, key, options);
   if (task && stop) return letGo(worker, task, stop);
   const terminal_id = worker.launch.id;
-  if (!task) return { success: false, message: 'The worker was deleted, or its result came to you as a message.', output: null, terminal_id };
+  if (!task)
+    return {
+      success: false,
+      message: 'The worker was deleted, or its result came to you as a message.',
+      output: null,
+      terminal_id,
+    };
 
   const { reply, error } = turnOf(worker, task)?.outcome ?? {};
   const output = reply ? worker.readBody(reply.body) : null;

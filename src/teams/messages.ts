@@ -13,10 +13,19 @@ import { checkLimit } from './limits.ts';
 const hopsOf = (terminal: Terminal | undefined): number => terminal?.journal.state.turns.find(isTyped)?.hops ?? 0;
 
 /** Queues a message whose result is owed to the worker's caller. */
-export function giveTask(worker: Terminal, message: string, waiter: ProcessId | null, moreHops = 0): { turn: Turn; key: string } {
+export function giveTask(
+  worker: Terminal,
+  message: string,
+  waiter: ProcessId | null,
+  moreHops = 0,
+): { turn: Turn; key: string } {
   const caller = callerOf(worker);
   const key = `${worker.launch.id}:${randomHex(4)}`;
-  const turn = enqueue(worker, message, false, { sender: caller?.launch.id, hops: hopsOf(caller) + moreHops, task: { key, waiter } });
+  const turn = enqueue(worker, message, false, {
+    sender: caller?.launch.id,
+    hops: hopsOf(caller) + moreHops,
+    task: { key, waiter },
+  });
   caller?.journal.append({ type: 'delegated', key });
   return { turn, key };
 }
@@ -31,7 +40,11 @@ function receiverOf({ terminal: sender }: Client, target: string | undefined): T
 }
 
 /** To a worker's caller, it is the result of the running task. To a worker of one's own, it is a new task. */
-export function sendMessage(client: Client, text: string, target: string | undefined): { receiver: Terminal; turn: Turn | undefined } {
+export function sendMessage(
+  client: Client,
+  text: string,
+  target: string | undefined,
+): { receiver: Terminal; turn: Turn | undefined } {
   const { terminal: sender, environment } = client;
   const receiver = receiverOf(client, target);
   const env = { ...environment.base, ...environment.pairs };

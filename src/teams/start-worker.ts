@@ -40,11 +40,15 @@ async function start(client: Client, request: WorkerRequest): Promise<Terminal> 
   if (caller) checkAllowed(caller, request.agent_profile);
   const session = caller?.launch.session ?? OUTSIDE_SESSION;
   checkLimit('CAO_MAX_DEPTH', caller ? caller.launch.depth + 1 : 1, env);
-  checkLimit('CAO_MAX_TERMINALS', listedTerminals().filter((other) => other.launch.session === session).length + 1, env);
+  checkLimit(
+    'CAO_MAX_TERMINALS',
+    listedTerminals().filter((other) => other.launch.session === session).length + 1,
+    env,
+  );
 
   const profile = await loadProfile(request.agent_profile, profiles);
-  const named = request.provider || profile.provider || caller?.launch.provider ;
- const provider = await (named ? loadProvider(named, profiles) : defaultProvider(profiles));
+  const named = request.provider || profile.provider || caller?.launch.provider;
+  const provider = await (named ? loadProvider(named, profiles) : defaultProvider(profiles));
   const workingDirectory = folderFor(client, request.working_directory || '.');
   const [worker] = await launch(
     {
@@ -66,7 +70,6 @@ async function start(client: Client, request: WorkerRequest): Promise<Terminal> 
   );
   return worker as Terminal;
 }
-
 
 let previous: Promise<unknown> = Promise.resolve();
 

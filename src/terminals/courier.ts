@@ -4,7 +4,7 @@ import { isOpen, sameProcess, type Turn } from '../status/state.ts';
 import { thisProcess } from '../system/processes.ts';
 import { deliver, takeOver } from './deliver.ts';
 import { endTurn } from './end-turn.ts';
-import { seeThroughStartup } from './startup.ts';
+import { seeThroughStartup } from './second-try.ts';
 import { needsCourier } from './summon.ts';
 import { reportResults } from './task.ts';
 import type { Terminal } from './terminal.ts';
@@ -19,7 +19,7 @@ function claim({ journal }: Terminal, courier: ProcessId): boolean {
 async function attend(terminal: Terminal, turn: Turn, courier: ProcessId): Promise<void> {
   try {
     await seeThroughStartup(terminal);
- const witness = turn.phase === 'queued' ? await deliver(terminal, turn, courier) : await takeOver(terminal, turn);
+    const witness = turn.phase === 'queued' ? await deliver(terminal, turn, courier) : await takeOver(terminal, turn);
     if (witness) await watchTurn(witness);
   } catch (error) {
     // Its successor would meet the same fault, and the sender would wait for ever.
@@ -37,13 +37,13 @@ export async function runCourier(terminal: Terminal): Promise<void> {
   const courier = thisProcess();
   const nextTurn = (): Turn | undefined => {
     reportResults(terminal);
- const { state } = terminal.journal;
- return sameProcess(state.courier, courier) ? state.turns.find(isOpen) : undefined;
+    const { state } = terminal.journal;
+    return sameProcess(state.courier, courier) ? state.turns.find(isOpen) : undefined;
   };
   // Claiming again after the release picks up a message whose sender still saw this courier at work.
   while (claim(terminal, courier)) {
     for (let turn = nextTurn(); turn; turn = nextTurn()) await attend(terminal, turn, courier);
-    
- terminal.journal.append({ type: 'released', courier });
+
+    terminal.journal.append({ type: 'released', courier });
   }
 }

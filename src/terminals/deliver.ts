@@ -41,8 +41,8 @@ async function awaitEmptyBox(terminal: Terminal, turn: Turn): Promise<Reading | 
     else if (reading.reason === 'not_signed_in' && reading.typed === undefined) {
       endTurn(terminal, turn, { state: 'failed', code: 'not_signed_in', message: '' });
     } else {
- await relayQuestion(terminal);
- const before = terminal.journal.offset;
+      await relayQuestion(terminal);
+      const before = terminal.journal.offset;
       await terminal.journal.changed(backOff(sinceNews()));
       if (terminal.journal.offset !== before) sinceNews = stopwatch();
     }
@@ -57,6 +57,8 @@ function hasBegun(
   mayBeSent: boolean,
 ): boolean {
   if (hooks.prompt || transcript.prompt) return true;
+  // Some agents draw no box while they work.
+  if (mayBeSent && reading.typed === undefined && reading.status === 'processing') return true;
   if (!mayBeSent || reading.typed === undefined || restored) return false;
   const stillThere =
     witness.shownAs !== undefined && skeleton(reading.typed).includes(skeleton(witness.shownAs)) && reading.draft;
@@ -111,7 +113,8 @@ export async function deliver(terminal: Terminal, queued: Turn, courier: Process
   const input = inputFor(terminal, queued);
   const limits = limitsOf(terminal.launch.allowedTools);
   if (input.file && limits && !limits.read && !limits.shell) {
-    const message = 'This message can travel only in a file, which the profile may not read. Remove its tabs and invisible characters.';
+    const message =
+      'This message can travel only in a file, which the profile may not read. Remove its tabs and invisible characters.';
     endTurn(terminal, queued, { state: 'failed', code: 'delivery_failed', message });
     return undefined;
   }
@@ -121,6 +124,7 @@ export async function deliver(terminal: Terminal, queued: Turn, courier: Process
   const delivery = {
     by: input.file ? 'file' : 'paste',
     mark: reading.mark,
+    extent: reading.extent,
     transcript: transcriptEnd(terminal),
   } as const;
   terminal.journal.append({ type: 'pasting', turn: queued.number, courier, delivery });

@@ -43,6 +43,6 @@ export function enqueueOnce(terminal: Terminal, message: string, origin: Origin 
 /** Takes back a message that has not been typed. The result tells whether that came in time. */
 export function withdraw(terminal: Terminal, turn: Turn): Turn {
   terminal.journal.append({ type: 'withdrawn', turn: turn.number });
- summonCourier(terminal);
+  summonCourier(terminal);
   return current(terminal, turn);
 }

@@ -7,7 +7,8 @@ import type { Terminal } from './terminal.ts';
 export const isAwaited = ({ waiter }: Task): boolean => waiter !== null && isAlive(waiter);
 
 /** The tasks that are done, with nobody there to take their results. */
-export const dueTasks = (state: TerminalState): Task[] => state.tasks.filter((task) => isDone(state, task) && !isAwaited(task));
+export const dueTasks = (state: TerminalState): Task[] =>
+  state.tasks.filter((task) => isDone(state, task) && !isAwaited(task));
 
 export const needsCourier = (state: TerminalState): boolean =>
   (state.turns.some(isOpen) || dueTasks(state).length > 0) && !(state.courier && isAlive(state.courier));

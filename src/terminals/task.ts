@@ -31,7 +31,8 @@ export function settleTask(worker: Terminal, { key }: Task, message: string, hop
   worker.journal.append({ type: 'reported', key });
 }
 
-export const turnOf = ({ journal }: Terminal, task: Task): Turn | undefined => journal.findTurn(({ number }) => number === task.turn);
+export const turnOf = ({ journal }: Terminal, task: Task): Turn | undefined =>
+  journal.findTurn(({ number }) => number === task.turn);
 
 export function reportResults(worker: Terminal): void {
   for (const task of dueTasks(worker.journal.refresh())) {

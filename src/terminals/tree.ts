@@ -21,9 +21,15 @@ export function inTreeOrder(terminals: Terminal[]): { terminal: Terminal; depth:
   const below = (parents: Terminal[], depth: number): ReturnType<typeof inTreeOrder> =>
     parents.flatMap((terminal) => [
       { terminal, depth },
-      ...below(terminals.filter(({ launch }) => launch.caller === terminal.launch.id), depth + 1),
+      ...below(
+        terminals.filter(({ launch }) => launch.caller === terminal.launch.id),
+        depth + 1,
+      ),
     ]);
-  return below(terminals.filter(({ launch }) => !ids.has(launch.caller ?? '')), 0);
+  return below(
+    terminals.filter(({ launch }) => !ids.has(launch.caller ?? '')),
+    0,
+  );
 }
 
 /** A worker's question, once every terminal that could answer it has stopped working. */
@@ -56,7 +62,8 @@ export async function awaitTree(top: Terminal, options: WaitOptions): Promise<Wa
     for (const terminal of team) summonCourier(terminal);
     // Work moves from one journal to another, so they are quiet together only if none grew while they were read.
     const offsets = team.map((terminal) => terminal.journal.offset);
-    const isStill = (): boolean => team.every((terminal, index) => terminal.journal.refresh() && terminal.journal.offset === offsets[index]);
+    const isStill = (): boolean =>
+      team.every((terminal, index) => terminal.journal.refresh() && terminal.journal.offset === offsets[index]);
     if (team.every((terminal) => isQuiet(terminal.journal.state)) && isStill()) return newest();
     const asking = await unanswered(team);
     if (asking && isStill()) return asking;

@@ -28,15 +28,22 @@ describe.for(cells({ from: 4 }))('$title', (cell) => {
     const handoff = tool('handoff', task(`${shell('touch by-developer.txt')} ${say('Made `it`: ünï')}`));
     expect(outputsIn(await send(handoff))).toEqual(['Made `it`: ünï']);
     await send(shell('touch by-supervisor.txt'));
-    expect(['by-developer.txt', 'by-supervisor.txt'].map((file) => lab.read(`${lab.cwd}/${file}`))).toEqual(['', undefined]);
-    expect(await lab.json('status')).toMatchObject([{ allowed_tools: expect.arrayContaining(['@cao-mcp-server', 'fs_read']) }]);
+    expect(['by-developer.txt', 'by-supervisor.txt'].map((file) => lab.read(`${lab.cwd}/${file}`))).toEqual([
+      '',
+      undefined,
+    ]);
+    expect(await lab.json('status')).toMatchObject([
+      { allowed_tools: expect.arrayContaining(['@cao-mcp-server', 'fs_read']) },
+    ]);
     expect((await lab.terminal('dev')).allowed_tools).not.toContain('execute_bash');
   });
 
   test('it assigns three workers and hands off, and each result arrives once', async () => {
     const callback = task(`${tool('send_message', { message: 'Called back' })} ${say('Unsent')}`);
     const assigns = [light('Analysis'), light('Report'), callback].map((input) => tool('assign', input));
-    expect(outputsIn(await send([...assigns, tool('handoff', light('Summary'))].join(' ')))).toEqual([expect.stringMatching(/Summary$/)]);
+    expect(outputsIn(await send([...assigns, tool('handoff', light('Summary'))].join(' ')))).toEqual([
+      expect.stringMatching(/Summary$/),
+    ]);
     const counts = ['Analysis', 'Report', 'Called back', 'Unsent', 'Summary'].map((text) => arrivals(text).length);
     expect(counts).toEqual([1, 1, 1, 0, 0]);
   }, 240_000);
@@ -46,7 +53,10 @@ describe.for(cells({ from: 4 }))('$title', (cell) => {
     expect(workers.map(({ caller_id }) => caller_id)).toEqual([supervisor, supervisor, supervisor]);
     await send(tool('send_message', { receiver_id: workers[2].id, message: `Once more ${say('Second reply')}` }));
     expect([lab.model.turnsWith('Once more').length, arrivals('Second reply').length]).toEqual([1, 1]);
-    expect(await lab.terminal(workers[2].id)).toMatchObject({ turn: `${workers[2].id}.2`, conversation_id: workers[2].conversation_id });
+    expect(await lab.terminal(workers[2].id)).toMatchObject({
+      turn: `${workers[2].id}.2`,
+      conversation_id: workers[2].conversation_id,
+    });
   });
 });
 

@@ -25,16 +25,26 @@ async function busyWorker(box, call, message = 'sleep 1000') {
 describe('handoff', () => {
   test('returns the exact reply, and leaves no worker and no message', async () => {
     const { box, call } = await team();
-    expect(await call('handoff', task('two\n\nparagraphs'))).toMatchObject({ success: true, output: 'You said: two\n\nparagraphs' });
+    expect(await call('handoff', task('two\n\nparagraphs'))).toMatchObject({
+      success: true,
+      output: 'You said: two\n\nparagraphs',
+    });
     expect([await live(box), await inbox(box, box.id)]).toEqual([[box.id], []]);
   });
 
   test('returns a question, and the answer goes on waiting', async () => {
     const { box, call } = await team();
     const { terminal_id, ...asked } = await call('handoff', task('ask'));
-    expect(asked).toMatchObject({ success: false, status: 'waiting_user_answer', question: { choices: ['Yes', 'No'] } });
+    expect(asked).toMatchObject({
+      success: false,
+      status: 'waiting_user_answer',
+      question: { choices: ['Yes', 'No'] },
+    });
     expect(await call('answer_user_prompt', { terminal_id, answer: 'perhaps' })).toMatchObject({ success: false });
-    expect(await call('answer_user_prompt', { terminal_id, answer: 'yes' })).toMatchObject({ success: true, output: 'You said: ask (answered Yes)' });
+    expect(await call('answer_user_prompt', { terminal_id, answer: 'yes' })).toMatchObject({
+      success: true,
+      output: 'You said: ask (answered Yes)',
+    });
     expect([await live(box), await inbox(box, box.id)]).toEqual([[box.id], []]);
   });
 
@@ -65,7 +75,10 @@ describe("an assigned worker's result reaches its caller once", () => {
     const { terminal_id: receiver_id } = await call('assign', task('first'));
     await call('send_message', { receiver_id, message: 'second' });
     await box.ok('wait', box.id, '--tree');
-    expect((await inbox(box, box.id)).map((text) => text.split('\n')[0])).toEqual(['You said: first', 'You said: second']);
+    expect((await inbox(box, box.id)).map((text) => text.split('\n')[0])).toEqual([
+      'You said: first',
+      'You said: second',
+    ]);
     expect(await box.terminal(receiver_id)).toMatchObject({ caller_id: box.id, status: 'completed' });
     expect(await box.ok('status')).toContain('└ developer');
   });
@@ -75,7 +88,10 @@ describe("an assigned worker's result reaches its caller once", () => {
     const worker = await busyWorker(box, call);
     const asWorker = await as(box, worker);
     expect(await asWorker('send_message', { message: 'x', receiver_id: worker })).toMatchObject({ success: false });
-    expect(await asWorker('send_message', { message: 'Found it' })).toMatchObject({ success: true, receiver_id: box.id });
+    expect(await asWorker('send_message', { message: 'Found it' })).toMatchObject({
+      success: true,
+      receiver_id: box.id,
+    });
     await box.ok('interrupt', worker);
     await box.ok('wait', box.id, '--tree');
     expect(await inbox(box, box.id)).toEqual([`Found it\n\n[Message from terminal ${worker} (developer).]`]);
@@ -105,7 +121,10 @@ describe("an assigned worker's result reaches its caller once", () => {
     expect((await box.cao('wait', box.id, '--tree')).exitCode).toBe(3);
     await call('answer_user_prompt', { terminal_id, answer: '2' });
     await box.ok('wait', box.id, '--tree');
-    expect(await inbox(box, box.id)).toEqual([expect.stringMatching(/^May the demo agent go on\?\n1\. Yes/), expect.stringContaining('(answered No)')]);
+    expect(await inbox(box, box.id)).toEqual([
+      expect.stringMatching(/^May the demo agent go on\?\n1\. Yes/),
+      expect.stringContaining('(answered No)'),
+    ]);
   });
 
   test('only once its own workers have reported to it', async () => {
@@ -123,7 +142,9 @@ describe("an assigned worker's result reaches its caller once", () => {
 test('a worker gets the consent and the environment of the launch, and not those of the server', async () => {
   const box = sandbox();
   box.write('../bin/claude', '#!/bin/sh\necho "$SECRET $GIVEN $*" >"$HOME/seen"\n', 0o755);
-  const id = await box.ok('launch', '--provider', 'demo', '--yolo', '--env', 'GIVEN=flag', { env: { SECRET: 'shell' } });
+  const id = await box.ok('launch', '--provider', 'demo', '--yolo', '--env', 'GIVEN=flag', {
+    env: { SECRET: 'shell' },
+  });
   const result = await (await as(box, id))('handoff', task('hello', { provider: 'claude', model: 'small' }));
   expect(box.read('../home/seen')).toMatch(/^shell flag .*--model=small/);
   expect(await box.terminal(result.terminal_id)).toMatchObject({ allowed_tools: ['*'], status: 'error' });
@@ -147,13 +168,19 @@ describe('limits', () => {
   test('on depth and on terminals, also for calls made at once', async () => {
     const { box, call } = await team('--env', 'CAO_MAX_DEPTH=1', '--env', 'CAO_MAX_TERMINALS=3');
     const results = await Promise.all([1, 2, 3].map(() => call('assign', task('hello'))));
-    expect(results.map(({ success, message }) => success || message)).toEqual([true, true, expect.stringContaining('CAO_MAX_TERMINALS')]);
+    expect(results.map(({ success, message }) => success || message)).toEqual([
+      true,
+      true,
+      expect.stringContaining('CAO_MAX_TERMINALS'),
+    ]);
     expect((await (await as(box, results[0].terminal_id))('assign', task('hello'))).message).toContain('CAO_MAX_DEPTH');
   });
 
   test('on messages going back and forth', async () => {
     const box = sandbox();
-    const ids = (await box.ok('launch', '--provider', 'demo', '--agents', 'developer,developer', '--env', 'CAO_MAX_HOPS=2')).split('\n');
+    const ids = (
+      await box.ok('launch', '--provider', 'demo', '--agents', 'developer,developer', '--env', 'CAO_MAX_HOPS=2')
+    ).split('\n');
     const calls = await Promise.all(ids.map((id) => as(box, id)));
     const volley = (from) => calls[from]('send_message', { receiver_id: ids[1 - from], message: 'sleep 1000' });
     for (const from of [0, 1]) {
@@ -168,13 +195,29 @@ test("the MCP Inspector's CLI lists the tools and calls one, from outside cao", 
   const box = sandbox();
   const inspector = `${PROJECT}/node_modules/@modelcontextprotocol/inspector-cli/build`;
   const inspect = async (...args) =>
-    JSON.parse((await box.run(process.execPath, [`${inspector}/index.js`, 'cao', '-C', box.repo, 'mcp-server', '--method', ...args], { cwd: inspector })).stdout);
+    JSON.parse(
+      (
+        await box.run(
+          process.execPath,
+          [`${inspector}/index.js`, 'cao', '-C', box.repo, 'mcp-server', '--method', ...args],
+          { cwd: inspector },
+        )
+      ).stdout,
+    );
   const { tools } = await inspect('tools/list');
   expect(tools.map(({ name }) => name).sort()).toEqual(
     'answer_user_prompt assign delete_terminal find_profiles handoff list_terminals load_skill send_message'.split(' '),
   );
   expect(JSON.stringify(tools).length).toBeLessThan(8000);
-  const { content } = await inspect('tools/call', '--tool-name', 'handoff', '--tool-arg', 'agent_profile=developer', 'message=hi', 'provider=demo');
+  const { content } = await inspect(
+    'tools/call',
+    '--tool-name',
+    'handoff',
+    '--tool-arg',
+    'agent_profile=developer',
+    'message=hi',
+    'provider=demo',
+  );
   expect(JSON.parse(content[0].text)).toMatchObject({ success: true, output: 'You said: hi' });
 });
 

@@ -11,7 +11,11 @@ export async function mcpClient(box, { env, args = ['mcp-server'] } = {}) {
     write({ id, method, params });
     return new Promise((resolve) => pending.set(id, resolve));
   }
-  await request('initialize', { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: { name: 'test', version: '1' } });
+  await request('initialize', {
+    protocolVersion: '2025-06-18',
+    capabilities: {},
+    clientInfo: { name: 'test', version: '1' },
+  });
   write({ method: 'notifications/initialized' });
   async function call(name, input = {}) {
     const [{ text }] = (await request('tools/call', { name, arguments: input })).result.content;

@@ -3,7 +3,7 @@ import type { Context } from '../../config/context.ts';
 import { isTrusted, offerTrust, repoFiles } from '../../config/trust.ts';
 import { CaoError } from '../../errors.ts';
 import type { Environment } from '../../providers/provider.ts';
-import { isVariableName } from '../../terminals/launch-files.ts';
+import { isVariableName } from '../../system/shell.ts';
 import { onTerminal, print, warn } from './print.ts';
 
 export interface ContextOptions {

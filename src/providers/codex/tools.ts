@@ -36,13 +36,14 @@ interface Servers {
 export function mcpServers(request: LaunchRequest, unwanted: string[]): Servers {
   const table: Loose = Object.fromEntries(unwanted.map((name) => [name, { enabled: false }]));
   // Its built-in server starts other threads and makes worktrees. An entry of that name takes its place.
- if (request.limits) table.codex_tui = { enabled: false, command: 'false' };
- const [env, files]: [Environment, Record<string, string>] = [{}, {}];
+  if (request.limits) table.codex_tui = { enabled: false, command: 'false' };
+  const [env, files]: [Environment, Record<string, string>] = [{}, {}];
   for (const [index, [name, server]] of Object.entries(request.mcpServers).entries()) {
     const common = {
       enabled: true,
       tool_timeout_sec: server.timeoutMs && server.timeoutMs / 1000,
-      default_tools_approval_mode: name === OWN_SERVER || name === FILE_SERVER || runsUnasked(request) ? 'approve' : undefined,
+      default_tools_approval_mode:
+        name === OWN_SERVER || name === FILE_SERVER || runsUnasked(request) ? 'approve' : undefined,
       // Otherwise the prompt names only the server, and a script that calls it yields after 30 s.
       omit_tools_from: ['deferred', 'code_mode'],
     };

@@ -52,7 +52,7 @@ class DemoAgent {
     this.#report({ type: 'prompt', text: this.#message, promptId: String(++this.#turns) });
 
     const [order = ''] = this.#message.split('\n');
- const seconds = order.match(/^sleep (\d+(\.\d+)?)$/)?.[1];
+    const seconds = order.match(/^sleep (\d+(\.\d+)?)$/)?.[1];
     if (seconds) this.#timer = setTimeout(() => this.#reply(), Math.min(Number(seconds) * 1000, LONGEST_SLEEP_MS));
     else if (order === 'ask') view.asking = 0;
     else if (order === 'fail')
