@@ -18,11 +18,12 @@ export async function wait(
   );
 
   const exitCodes: number[] = [];
+  const early: Waited[] = [];
   for (const { terminal } of found.filter(({ turn }) => !turn)) {
     // A person may have had it start workers.
     const waited = options.tree ? await awaitTree(terminal, limits) : undefined;
     if (waited) {
-      turns.set(turnId(terminal, waited.turn), waited);
+      early.push(waited);
       continue;
     }
     const problem = (await isAsking(terminal)) ? needsAnswer(terminal) : undefined;
@@ -36,13 +37,14 @@ export async function wait(
     async ({ terminal, turn }) =>
       (options.tree ? await awaitTree(terminal, limits) : undefined) ?? awaitTurn(terminal, turn, limits),
   );
+  waits.push(...early.map(async (waited) => waited));
   const results = await withSpinner(
     'Waiting',
     async (): Promise<Waited[]> => (options.any && waits.length > 0 ? [await Promise.race(waits)] : Promise.all(waits)),
   );
   if (options.json) print.json(await Promise.all(results.map(waitedView)));
   for (const waited of results) {
-    if (turns.size > 1 && !options.json)
+    if (waits.length > 1 && !options.json)
       print.note(`${turnId(waited.terminal, waited.turn)} (${waited.terminal.launch.name}):`);
     exitCodes.push(conclude(waited, options.json));
   }

@@ -47,9 +47,10 @@ async function unanswered(team: Terminal[]): Promise<Waited | undefined> {
 export async function awaitTree(top: Terminal, options: WaitOptions): Promise<Waited | undefined> {
   const elapsed = stopwatch();
   const { journal } = top;
-  const newest = (stop?: Stop): Waited | undefined => {
-    const turn = journal.state.turns.at(-1);
-    return turn && { terminal: top, turn, stop };
+  const newest = (team: Terminal[], stop?: Stop): Waited | undefined => {
+    const terminal = team.find((member) => member.journal.state.turns.length > 0);
+    const turn = terminal?.journal.state.turns.at(-1);
+    return terminal && turn && { terminal, turn, stop };
   };
   for (;;) {
     const open = journal.refresh().turns.find(isOpen);
@@ -64,11 +65,11 @@ export async function awaitTree(top: Terminal, options: WaitOptions): Promise<Wa
     const offsets = team.map((terminal) => terminal.journal.offset);
     const isStill = (): boolean =>
       team.every((terminal, index) => terminal.journal.refresh() && terminal.journal.offset === offsets[index]);
-    if (team.every((terminal) => isQuiet(terminal.journal.state)) && isStill()) return newest();
+    if (team.every((terminal) => isQuiet(terminal.journal.state)) && isStill()) return newest([top]);
     const asking = await unanswered(team);
     if (asking && isStill()) return asking;
-    if (options.signal.aborted) return newest('cancelled');
-    if (options.timeoutMs > 0 && elapsed() >= options.timeoutMs) return newest('timeout');
+    if (options.signal.aborted) return newest(team, 'cancelled');
+    if (options.timeoutMs > 0 && elapsed() >= options.timeoutMs) return newest(team, 'timeout');
     if (isStill()) await journal.changed(LOOK_EVERY_MS);
   }
 }
