@@ -1,5 +1,7 @@
 import * as z from 'zod';
 import type { Consent } from '../providers/provider.ts';
+import { TerminalStore } from '../store/terminal-store.ts';
+import { MARKER } from '../system/self.ts';
 import type { Client } from '../teams/client.ts';
 import type { WaitOptions } from '../terminals/wait.ts';
 import { serveTools, type Tool, tool } from './stdio.ts';
@@ -96,5 +98,10 @@ function tools(consent: Consent): Record<string, Tool> {
   };
 }
 
+function recordConnection(): void {
+  const { [MARKER]: id, CAO_STATE_DIR: root } = process.env;
+  if (id && root) TerminalStore.open(root, id)?.journal.append({ type: 'connected' });
+}
+
 /** `consent` is what the workers of a client outside cao get. A terminal's workers get its own. */
-export const serve = (consent: Consent): Promise<number> => serveTools('cao', tools(consent));
+export const serve = (consent: Consent): Promise<number> => serveTools('cao', tools(consent), recordConnection);

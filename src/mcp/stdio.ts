@@ -38,7 +38,7 @@ async function call({ run }: Tool, args: Record<string, unknown>, { mcpReq }: Se
 }
 
 /** Serves these tools until the client closes its end, and the calls under way have let go. */
-export async function serveTools(name: string, tools: Record<string, Tool>): Promise<number> {
+export async function serveTools(name: string, tools: Record<string, Tool>, onListed?: () => void): Promise<number> {
   const calls = new Set<Promise<string>>();
   const handle = serveStdio(() => {
     const server = new McpServer({ name, version: manifest.version });
@@ -53,6 +53,13 @@ export async function serveTools(name: string, tools: Record<string, Tool>): Pro
     }
     return server;
   });
+  // The SDK answers this request itself, within the same turn of the event loop, and has no event for it.
+  const watch = (chunk: Buffer): void => {
+    if (!chunk.includes('"tools/list"')) return;
+    process.stdin.off('data', watch);
+    setImmediate(() => onListed?.());
+  };
+  process.stdin.on('data', watch);
   await new Promise((resolve) => process.stdin.once('end', resolve).once('close', resolve));
   await handle.close();
   await Promise.all(calls);

@@ -122,6 +122,8 @@ export interface Provider {
   testedWith: string | null;
   /** How tool limits are enforced; null where the agent can only be told of them. */
   enforcement: string | null;
+  /** It takes a message before it has its MCP servers' tools, and runs that turn without them. */
+  connectsLate?: boolean;
   /** Its shell is its only way to read files. A profile that has none gets cao's own tools for that. */
   readsByShell?: boolean;
   /** What to do when the agent is not signed in. */

@@ -57,6 +57,8 @@ export type Entry =
   /** The launch has not waited, so the courier sees the agent through its start-up; until `launched`. */
   | { type: 'starting'; timeoutMs: number }
   | { type: 'launched' }
+  /** The agent has fetched the list of cao's MCP tools. */
+  | { type: 'connected' }
   /** In a caller's journal: a worker has this task. It is done at `collected`, or at a message with its key. */
   | { type: 'delegated' | 'collected'; key: string }
   /** In a worker's journal: the task's waiter has changed, or its result has been handed over. */

@@ -104,7 +104,9 @@ function shutDown(state: TerminalState, at: string): TerminalState {
 function apply(state: TerminalState, record: JournalRecord, offset: number): TerminalState {
   switch (record.type) {
     case 'started':
-      return { ...state, pane: record.pane };
+      return { ...state, pane: record.pane, connected: false };
+    case 'connected':
+      return { ...state, connected: true };
     case 'input':
       return arm(state, offset);
     case 'seen':

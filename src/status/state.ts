@@ -51,6 +51,8 @@ export interface TerminalState {
   endedPrompts: string[];
   /** The courier's time limit for the start-up, while that is its job. */
   startingMs: number | null;
+  /** Whether the agent has cao's MCP tools yet. */
+  connected: boolean;
   /** The tasks whose results its caller has not had yet. */
   tasks: Task[];
   /** The tasks that it has given to workers and had no result for. */
@@ -74,6 +76,7 @@ export const INITIAL_STATE: TerminalState = {
   hooks: [],
   endedPrompts: [],
   startingMs: null,
+  connected: false,
   tasks: [],
   delegated: [],
   keys: [],

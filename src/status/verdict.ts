@@ -105,6 +105,8 @@ export function judge(evidence: Evidence): Verdict | undefined {
   if (ending) return ending;
   if (reading.status === 'unknown' || quietMs < QUIET_MS.recorded) return undefined;
   if (unmarked) return unmarked;
-  if (evidence.restored) return saw.boxEmptied || quietMs >= QUIET_MS.noReply ? INTERRUPTED : undefined;
+  // An agent that is short of processor time can report the message before it has drawn the box empty.
+  if (evidence.restored)
+    return saw.boxEmptied || quietMs >= QUIET_MS[saw.busy ? 'noReply' : 'unrecorded'] ? INTERRUPTED : undefined;
   return fromScreen(evidence);
 }

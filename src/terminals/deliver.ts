@@ -10,6 +10,7 @@ import { AGENT_EXITED, endTurn, type Unfinished } from './end-turn.ts';
 import { inputFor, writeMessageFile } from './input.ts';
 import { clearBox, pasteInto, press } from './keyboard.ts';
 import { hasExited, observe } from './observe.ts';
+import { hasOwnServer } from './servers.ts';
 import { relayQuestion } from './task.ts';
 import { addressOf, current, providerOf, type Terminal } from './terminal.ts';
 import { transcriptEnd } from './transcript.ts';
@@ -18,6 +19,7 @@ import { Witness } from './witness.ts';
 const SUBMIT_LIMIT_MS = 15_000;
 const SLOWEST_BYTES_PER_MS = 20;
 const FIRST_ENTER_RETRY_MS = 400;
+const CONNECT_LIMIT_MS = 10_000;
 const ORPHAN_PASTE_LIMIT_MS = 2000;
 
 const undelivered = (
@@ -30,13 +32,24 @@ const undelivered = (
   message: `${cause} Look at \`cao output ${launch.id} --screen\` before you send it again.`,
 });
 
+function awaitsTools(terminal: Terminal): boolean {
+  const { connected, turns } = terminal.journal.state;
+  const isFirst = turns.find(isOpen)?.number === 1;
+  return (
+    isFirst && !connected && Boolean(providerOf(terminal).connectsLate) && hasOwnServer(terminal.launch.allowedTools)
+  );
+}
+
 /** A fresh capture of an empty input box; undefined if the turn closed first. */
 async function awaitEmptyBox(terminal: Terminal, turn: Turn): Promise<Reading | undefined> {
   let sinceNews = stopwatch();
+  let sinceReady = stopwatch();
   while (isOpen(current(terminal, turn))) {
     const look = await observe(terminal);
     const { reading } = look;
-    if (isSettled(reading.status) && reading.typed === '') return reading;
+    if (!isSettled(reading.status)) sinceReady = stopwatch();
+    const isEquipped = !awaitsTools(terminal) || sinceReady() > CONNECT_LIMIT_MS;
+    if (isSettled(reading.status) && reading.typed === '' && isEquipped) return reading;
     if (hasExited(look)) endTurn(terminal, turn, AGENT_EXITED);
     else if (reading.reason === 'not_signed_in' && reading.typed === undefined) {
       endTurn(terminal, turn, { state: 'failed', code: 'not_signed_in', message: '' });

@@ -8,7 +8,7 @@ import { MARKER, selfCommand } from '../system/self.ts';
 // Longer than the longest handoff, so that it is always cao that ends the wait.
 const CALL_LIMIT_MS = 3 * 3_600_000;
 
-const hasOwnServer = (allowedTools: string[]): boolean =>
+export const hasOwnServer = (allowedTools: string[]): boolean =>
   allowedTools.some((word) => word === '*' || word === OWN_TOOLS);
 
 export const mayDelegate = ({ allowedTools, delegates }: Launch): boolean =>

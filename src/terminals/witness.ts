@@ -56,7 +56,7 @@ export class Witness {
     // Any long paste is drawn as a stand-in, so once this message's is known, another one is a person's.
     if (this.shownAs !== undefined && matches(screen.box.collapsed, flatten(typed ?? ''))) {
       // A message that is taken back out of the conversation and put in the box again gets a new serial number.
-      const isTakenBack = this.#saw.boxEmptied && mark === this.#turn.delivery?.mark;
+      const isTakenBack = (this.#saw.boxEmptied || this.#hooks.trace.prompt) && mark === this.#turn.delivery?.mark;
       return isTakenBack ? unnumbered(typed ?? '') === unnumbered(this.shownAs) : typed === this.shownAs;
     }
     return boxHolds(typed, [...(this.input.before ?? []), this.input.paste].join(''), screen);
@@ -78,7 +78,7 @@ export class Witness {
     saw.busy ||= reading.status === 'processing';
     saw.background ||= reading.rule?.kind === 'background';
     saw.movement ||= reading.mark !== this.#turn.delivery?.mark;
-    saw.boxEmptied ||= (this.shownAs !== undefined && reading.typed === '') || Boolean(hooks.prompt);
+    saw.boxEmptied ||= this.shownAs !== undefined && reading.typed === '';
     const { interruptWanted = false } = this.turn;
     const { screen, transcript: reader } = providerOf(this.terminal);
     return {

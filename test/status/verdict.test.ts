@@ -74,6 +74,11 @@ test.for([
     { status: 'idle', restored: true, saw: { boxEmptied: true }, quietMs: 300 },
     'interrupted',
   ],
+  [
+    'the message still in the box, though a hook has it',
+    { status: 'idle', restored: true, hooks: { prompt: {} }, quietMs: 5000 },
+    undefined,
+  ],
   ['no sign at all for a minute', { saw: { movement: false }, quietMs: 60_000 }, 'delivery_unknown'],
 ])('%s', ([, facts, expected]) => {
   expect(summary(judge(evidence(facts)))).toBe(expected);

@@ -31,6 +31,18 @@ export function withMock(options = {}) {
       .lines.map(({ value }) => value)
       .filter(({ type }) => type === wanted);
   box.messages = () => box.mockLog('message').map(({ text }) => text);
-  box.launch = (...flags) => box.cao('launch', '--provider', 'claude', '--name', 'dev', '--auto-approve', ...flags);
+  // It connects to no MCP server, so it is given none to wait for.
+  box.launch = (...flags) =>
+    box.cao(
+      'launch',
+      '--allowed-tools',
+      'fs_*,execute_bash,web_fetch',
+      '--provider',
+      'claude',
+      '--name',
+      'dev',
+      '--auto-approve',
+      ...flags,
+    );
   return box;
 }

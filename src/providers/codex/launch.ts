@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { parse } from 'smol-toml';
 import { CaoError, messageOf } from '../../errors.ts';
 import { type Loose, objectOf, stringOf } from '../../system/json.ts';
-import { foldersUpToCheckout, KEEP_COLOUR, linksTo, REPO_HOOKS_OFF } from '../common.ts';
+import { foldersUpToCheckout, KEEP_COLOUR, linksTo, OWN_SERVER, REPO_HOOKS_OFF } from '../common.ts';
 import type { LaunchPlan, LaunchRequest } from '../provider.ts';
 import { signature } from './events.ts';
 import { limits, mcpServers, sandbox } from './tools.ts';
@@ -118,6 +118,8 @@ export function launch(request: LaunchRequest): LaunchPlan {
   const home = firstRun(request, config, agentHome);
   const named = stringOf(request.fields.codexProfile);
   const overrides = {
+    // Its subagents come with a `send_message` of their own, which a model would mix up with cao's.
+    ...(request.mcpServers[OWN_SERVER] && { 'agents.enabled': false }),
     ...objectOf(request.fields.codexConfig),
     ...keyOnly(request, config, agentHome),
     ...trust(request),
