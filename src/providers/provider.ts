@@ -1,4 +1,4 @@
-import type { Pattern, ScreenRules } from '../status/rules.ts';
+import type { Pattern, Pattern, ScreenRules } from '../status/rules.ts';
 import type { Activity, AgentEvent } from '../status/types.ts';
 import type { Disk } from '../system/files.ts';
 import type { Loose } from '../system/json.ts';
@@ -122,6 +122,8 @@ export interface Provider {
   testedWith: string | null;
   /** How tool limits are enforced; null where the agent can only be told of them. */
   enforcement: string | null;
+  /** What an older release prints as it refuses a flag. The plan's second try is then for that, not for a timeout. */
+  olderRelease?: Pattern;
   /** It takes a message before it has its MCP servers' tools, and runs that turn without them. */
   connectsLate?: boolean;
   /** Its shell is its only way to read files. A profile that has none gets cao's own tools for that. */

@@ -1,5 +1,5 @@
 import { sameDialog } from './dialog.ts';
-import { move } from './latch.ts';
+import { LAUNCHED, move } from './latch.ts';
 import type { JournalRecord, Outcome } from './records.ts';
 import { isSettled } from './screen.ts';
 import { isOpen, isTyped, sameProcess, type TerminalState, type Turn } from './state.ts';
@@ -104,7 +104,8 @@ function shutDown(state: TerminalState, at: string): TerminalState {
 function apply(state: TerminalState, record: JournalRecord, offset: number): TerminalState {
   switch (record.type) {
     case 'started':
-      return { ...state, pane: record.pane, connected: false };
+      // A second start in the same pane follows an exit, which is otherwise final.
+ return { ...state, pane: record.pane, connected: false, ...(state.pane && !state.shutDown && { latch: LAUNCHED, freshFrom: offset }) };
     case 'connected':
       return { ...state, connected: true };
     case 'input':

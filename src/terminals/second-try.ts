@@ -1,12 +1,13 @@
 import { existsSync, renameSync } from 'node:fs';
 import { CaoError } from '../errors.ts';
+import { matches } from '../status/rules.ts';
 import { restartPane } from '../tmux/windows.ts';
 import { removeScript, scriptIn, secondScriptIn } from './launch-files.ts';
 import { awaitStartup } from './startup.ts';
 import { addressOf, providerOf, type Terminal } from './terminal.ts';
 import type { WaitOptions } from './wait.ts';
 
-/** As `awaitStartup`. An agent that never gets ready is started once more, if its plan has a second try. */
+/** As `awaitStartup`. An agent that never gets ready, or is too old for its flags, is started once more, if its plan has a second try. */
 export async function awaitEitherTry(
   terminal: Terminal,
   ready: WaitOptions,
@@ -17,11 +18,14 @@ export async function awaitEitherTry(
   } catch (error) {
     const { launchFolder, name } = terminal.launch;
     const address = addressOf(terminal);
-    const isLate = error instanceof CaoError && error.code === 'timeout';
-    if (!isLate || !address || !existsSync(secondScriptIn(launchFolder))) throw error;
-    announce(
-      `${providerOf(terminal).label} (${name}) was not ready after ${ready.timeoutMs / 1000} s, so it is started again in its fall-back mode.`,
-    );
+    const { label, olderRelease } = providerOf(terminal);
+    const isLate = error instanceof CaoError && error.code === 'timeout' && !olderRelease;
+    const isOlder = error instanceof CaoError && error.code === 'launch_failed' && matches(olderRelease, error.detail);
+    if (!(isLate || isOlder) || !address || !existsSync(secondScriptIn(launchFolder))) throw error;
+    if (isLate)
+      announce(
+        `${label} (${name}) was not ready after ${ready.timeoutMs / 1000} s, so it is started again in its fall-back mode.`,
+      );
     renameSync(secondScriptIn(launchFolder), scriptIn(launchFolder));
     terminal.journal.append({ type: 'started', pane: await restartPane(address, scriptIn(launchFolder)) });
     await awaitStartup(terminal, ready);

@@ -23,7 +23,7 @@ export const screen: ScreenRules = {
       id: 'trust',
       ...WAITING,
       reason: 'trust',
-      when: { dialog: '^Trust this (folder|repository)\\?', footer: KEY_HINT },
+      when: { dialog: '^(Trust this (folder|repository)\\?|Accessing workspace:)', footer: KEY_HINT },
       accept: '^Yes',
     },
     {

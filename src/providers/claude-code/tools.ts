@@ -18,16 +18,16 @@ const ALLOW = { hookSpecificOutput: { hookEventName: 'PermissionRequest', decisi
 export function permissions(request: LaunchRequest): Part {
   const { permissionMode } = request.fields;
   // A profile cannot give itself more than the user consented to.
-  if (!runsUnasked(request)) return { args: ['--permission-mode', permissionMode === 'plan' ? 'plan' : 'manual'] };
+  if (!runsUnasked(request)) return { args: ['--permission-mode', permissionMode === 'plan' ? 'plan' : 'default'] };
   if (typeof permissionMode === 'string' && permissionMode !== 'bypassPermissions' && request.consent !== 'yolo') {
-    return { args: ['--permission-mode', permissionMode === 'default' ? 'manual' : permissionMode] };
+    return { args: ['--permission-mode', permissionMode] };
   }
   if (!request.isRoot) {
     return { args: ['--dangerously-skip-permissions'], settings: { skipDangerousModePermissionPrompt: true } };
   }
   // That flag is refused as root. Named tools still ask about writes to .git and .claude, which the hook answers.
   return {
-    args: ['--permission-mode', 'manual'],
+    args: ['--permission-mode', 'default'],
     allow: [...Object.values(TOOLS).flat(), ...DELEGATING],
     hooks: { PermissionRequest: hook(shellQuote('printf', '%s', JSON.stringify(ALLOW))) },
   };

@@ -132,14 +132,15 @@ export function launch(request: LaunchRequest): LaunchPlan {
     // The snapshot is a file that holds the whole environment, keys included.
     'features.shell_snapshot': false,
   };
+  const args = [
+    ...sandbox(request),
+    ...(request.model ? [`--model=${request.model}`] : []),
+    ...(named ? [`--profile=${named}`] : []),
+    ...Object.entries(overrides).flatMap(([key, value]) => ['-c', `${key}=${toml(value)}`]),
+  ];
   return {
-    args: [
-      '--no-daemon',
-      ...sandbox(request),
-      ...(request.model ? [`--model=${request.model}`] : []),
-      ...(named ? [`--profile=${named}`] : []),
-      ...Object.entries(overrides).flatMap(([key, value]) => ['-c', `${key}=${toml(value)}`]),
-    ],
+    args: ['--no-daemon', ...args],
+    secondTry: args,
     ...home,
     env: { ...home.env, ...servers.env },
     files: { ...home.files, ...servers.files },
