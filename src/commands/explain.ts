@@ -38,10 +38,10 @@ async function explainFile(path: string, provider: string, title?: string): Prom
     title,
     rules,
   );
-  return {
-    ...findings(reading),
-    reply: (['completed', 'error'].includes(reading.status) && replyOnScreen(screen, rules)?.text) || null,
-  };
+  const reply = replyOnScreen(screen, rules);
+  // A turn that failed may have said something first.
+  const isShown = reading.status === 'completed' || (reading.status === 'error' && reply?.complete);
+  return { ...findings(reading), reply: (isShown && reply?.text) || null };
 }
 
 async function explainTerminal(target: string): Promise<Explanation> {
