@@ -1,11 +1,15 @@
 import { CaoError } from '../errors.ts';
 import { claudeCode } from './claude-code/index.ts';
 import { codex } from './codex/index.ts';
+import { cursorCli } from './cursor-cli/index.ts';
 import { demo } from './demo/index.ts';
 import { geminiCli } from './gemini-cli/index.ts';
+import { hermes } from './hermes/index.ts';
+import { kiroCli } from './kiro-cli/index.ts';
 import type { Provider } from './provider.ts';
+import { qCli } from './q-cli/index.ts';
 
-export const providers: Provider[] = [claudeCode, codex, geminiCli, demo];
+export const providers: Provider[] = [claudeCode, codex, geminiCli, kiroCli, qCli, cursorCli, hermes, demo];
 
 const ALIASES = new Map([['mock_cli', demo.id]]);
 

@@ -1,0 +1,40 @@
+import { matches } from '../../status/rules.ts';
+import type { AgentEvent } from '../../status/types.ts';
+import { type Loose, objectOf, stringOf } from '../../system/json.ts';
+import { GUARD, hookSource } from '../common.ts';
+import type { InputPlan, InputRequest, Provider } from '../provider.ts';
+import { BUSY, screen } from './screen.ts';
+
+function input({ text, raw }: InputRequest): InputPlan | undefined {
+  if (raw) return { paste: text };
+  // Its box and its echo do not indent, so such a line would read as its own.
+  if (text.split('\n').some((line) => matches(screen.entry, line))) return undefined;
+  // A command, or a path that it would take for a dropped file.
+  return { paste: /^\s*[/!~.]/.test(text) || matches(BUSY, text) ? GUARD + text : text };
+}
+
+function hookEvent(name: string, payload: Loose): AgentEvent | undefined {
+  const extra = objectOf(payload.extra);
+  const source = hookSource(payload);
+  if (name === 'pre_llm_call') return { ...source, type: 'prompt', text: stringOf(extra.user_message) ?? '' };
+  if (name === 'post_llm_call')
+    return { ...source, type: 'end', ending: { state: 'completed', reply: stringOf(extra.assistant_response) } };
+  // It comes after every turn. The cause of a failure is only on the screen.
+  const isInterrupted = name === 'on_session_end' && extra.interrupted === true;
+  return isInterrupted ? { ...source, type: 'end', ending: { state: 'interrupted' } } : undefined;
+}
+
+export const hermes: Provider = {
+  id: 'hermes',
+  label: 'Hermes Agent',
+  program: { name: 'hermes', install: 'pip install hermes-agent', field: 'hermesProfile' },
+  testedWith: null,
+  enforcement: null,
+  signIn: 'Run `hermes setup`, then launch again.',
+  launch: async (request) => (await import('./launch.ts')).launch(request),
+  screen,
+  input,
+  enterDelayMs: 300,
+  interruptKeys: ['C-c'],
+  hookEvent,
+};

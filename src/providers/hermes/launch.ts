@@ -1,0 +1,58 @@
+import { join } from 'node:path';
+import { parseDocument, stringify } from 'yaml';
+import { CaoError } from '../../errors.ts';
+import { type Loose, listOf, objectOf } from '../../system/json.ts';
+import { KEEP_COLOUR, linksTo, runsUnasked } from '../common.ts';
+import type { LaunchPlan, LaunchRequest } from '../provider.ts';
+
+const HOOKS = ['pre_llm_call', 'post_llm_call', 'on_session_end'];
+const CONFIG = 'config.yaml';
+// It reads YAML 1.1, where a bare `off` or `no` is not a string.
+const YAML = { version: '1.1' } as const;
+
+function configOf({ disk, hookCommand, mcpServers }: LaunchRequest, path: string): Loose {
+  const document = parseDocument(disk.read(path) ?? '', { ...YAML, uniqueKeys: false });
+  if (document.errors.length > 0) throw new CaoError('usage', `${path} is not valid YAML. Mend it and launch again.`);
+  const user = objectOf(document.toJS());
+  const hooks = { ...objectOf(user.hooks) };
+  for (const event of hookCommand ? HOOKS : [])
+    hooks[event] = [...listOf(hooks[event]), { command: hookCommand?.(event) }];
+  const servers = Object.entries(mcpServers).map(([name, { timeoutMs, ...server }]) => [
+    name,
+    { ...server, timeout: timeoutMs && Math.ceil(timeoutMs / 1000) },
+  ]);
+  return { ...user, hooks, mcp_servers: { ...objectOf(user.mcp_servers), ...Object.fromEntries(servers) } };
+}
+
+export function launch(request: LaunchRequest): LaunchPlan {
+  const { model, env, disk, fields, hookCommand } = request;
+  const real = env.HERMES_HOME || join(request.home, '.hermes');
+  const hasServers = Object.keys(request.mcpServers).length > 0;
+  const plan = {
+    args: [
+      'chat',
+      ...(runsUnasked(request) ? ['--yolo'] : []),
+      '--source',
+      'cao',
+      ...(model ? ['--model', model] : []),
+    ],
+    env: { ...KEEP_COLOUR, HERMES_EPHEMERAL_SYSTEM_PROMPT: request.prompt || undefined },
+    agentHome: real,
+    namesConversation: false,
+  };
+  // Such a program picks a home of its own.
+  if (fields.hermesProfile)
+    return { ...plan, unmet: hasServers ? ['with hermesProfile it cannot be given MCP servers'] : [] };
+  if (!hookCommand && !hasServers) return plan;
+
+  // Hooks and servers come only from the config in its home. What --accept-hooks remembers must stay in the overlay.
+  const names = disk.list(real);
+  const unshared = [CONFIG, ...names.filter((name) => /hooks.*allowlist/.test(name))];
+  return {
+    ...plan,
+    args: [...plan.args, ...(hookCommand ? ['--accept-hooks'] : [])],
+    env: { ...plan.env, HERMES_HOME: join(request.folder, 'home') },
+    files: { [`home/${CONFIG}`]: stringify(configOf(request, join(real, CONFIG)), YAML) },
+    links: linksTo(real, 'home', names, unshared),
+  };
+}
