@@ -22,6 +22,8 @@ export interface Rule {
   reason?: Reason;
   /** Whether the input box must be there, or must not be. */
   box?: boolean;
+  /** Whether lines must have scrolled off the top, or must not have. It tells the end of a long reply from a banner. */
+  scrolled?: boolean;
   /** All of these must match. */
   when?: Partial<Record<Region, Pattern>>;
   /** None of these may match. */
@@ -75,6 +77,8 @@ export interface ScreenRules {
   /** What starts the user's message, and what starts the agent's. With no `reply`, that is all after the message's line. */
   echo: Pattern;
   reply?: Pattern;
+  /** How far a reply's later lines are indented, if not by 2. */
+  indent?: number;
   /** Replies have no marker: an entry ends at its first blank line, and the text after it is the agent's. */
   plainReplies?: boolean;
   /** Where a reply's own lines can look like entries: what starts a tool call, which alone ends a reply. */

@@ -19,9 +19,9 @@ interface Exchange {
   isAtTop: boolean;
 }
 
-const unindent = (lines: string[]): string =>
+const unindent = (lines: string[], { indent = 2 }: ScreenRules): string =>
   lines
-    .map((line) => line.replace(/^ {1,2}/, ''))
+    .map((line) => line.replace(regex(`^ {0,${indent}}`), ''))
     .join('\n')
     .trim();
 
@@ -71,11 +71,12 @@ export function replyOnScreen(
   const [first, ...rest] = lastMessage(after, rules);
   // A marker on a line of its own is a heading, and says nothing of how far the text is indented.
   if (first?.replace(regex(rules.reply), '') === '') return { text: dedent(rest), complete: true };
-  if (first !== undefined) return { text: unindent([first.replace(regex(rules.reply), ''), ...rest]), complete: true };
+  if (first !== undefined)
+    return { text: unindent([first.replace(regex(rules.reply), ''), ...rest], rules), complete: true };
   // Some agents pin the message to the top of the screen, above what is left of a long reply.
   const [top = []] = after;
   const pinned = isAtTop && echo ? echo.slice(1) : [];
-  const tail = unindent(echo || matches(rules.entry, top[0]) ? pinned : top);
+  const tail = unindent(echo || matches(rules.entry, top[0]) ? pinned : top, rules);
   return tail ? { text: tail, complete: false } : undefined;
 }
 
@@ -87,5 +88,5 @@ export function outputOnScreen(screen: string, all: ScreenRules, command: string
     return output?.complete ? output.text : '';
   }
   const { echo, after } = newestExchange(screen, rules);
-  return echo && isEchoOf(command, echo[0] ?? '', rules) ? unindent([...echo.slice(1), ...after.flat()]) : '';
+  return echo && isEchoOf(command, echo[0] ?? '', rules) ? unindent([...echo.slice(1), ...after.flat()], rules) : '';
 }

@@ -69,7 +69,9 @@ function readLayout(lines: Line[], { title = '', scrolled = 0, activity }: Frame
     last: (isWhole ? '' : ' ') + flatten(last.join(' ')),
     dialog: flatten(dialog.join(' ')),
   };
-  const found = rules.rules.find((candidate) => applies(candidate, regions, box !== undefined));
+  const found = rules.rules.find(
+    (candidate) => candidate.scrolled !== (scrolled === 0) && applies(candidate, regions, box !== undefined),
+  );
   const rule = overrule(found, activity);
   const echo = entries.findLast(([first]) => matches(rules.echo, first));
   const status = rule?.status ?? 'unknown';

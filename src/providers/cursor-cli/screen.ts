@@ -40,6 +40,7 @@ const atBox = (footer: string): Rule[] => [
   { id: 'stop-hint', status: 'processing', box: true, when: { box: BUSY } },
   { id: 'api-error', status: 'error', reason: 'api_error', box: true, when: { last: `^${ERROR}`, footer } },
   { id: 'done', status: 'completed', box: true, when: { box: `^${LATER}$`, footer } },
+  { id: 'done-draft', status: 'completed', box: true, when: { last: '^ \\S', footer }, unless: { box: `^${FRESH}$` } },
   { id: 'prompt', status: 'idle', box: true, when: { footer } },
 ];
 

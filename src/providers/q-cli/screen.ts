@@ -39,14 +39,8 @@ const rules: Rule[] = [
   { id: 'ellipsis', status: 'processing', kind: 'guess', box: false, when: { footer: '\\.\\.\\.$' } },
   { id: 'interrupted', status: 'idle', reason: 'interrupted', box: true, when: { last: '\\^C$' } },
   { id: 'api-error', status: 'error', reason: 'api_error', box: true, when: { last: TROUBLE } },
-  // A leading blank is a reply whose start has scrolled away.
-  {
-    id: 'done',
-    status: 'completed',
-    box: true,
-    when: { last: `^[> ]|${TOOL}|${QUESTION}|^[-●] Completed` },
-    unless: { last: 'You are chatting with|Welcome to' },
-  },
+  { id: 'done', status: 'completed', box: true, when: { last: '^\\S' }, unless: { last: `${NAMED}|^>$` } },
+  { id: 'done-long', status: 'completed', box: true, scrolled: true, when: { last: '^ ' } },
   { id: 'prompt', status: 'idle', box: true },
 ];
 
@@ -56,6 +50,7 @@ const shared = {
   // An answer to a dialog is typed at the prompt too.
   echo: `${NAMED} (?![ynt]$)`,
   reply: '^> ',
+  indent: 0,
   dialog: { top: '^>(?: |$)', subject: '^🛠|\\(using tool: ', cursor: '❯' },
   rules,
 };
