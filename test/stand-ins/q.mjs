@@ -1,0 +1,17 @@
+import { Agent } from './kit/agent.mjs';
+import { hooksOf, promptLook, readAgent, settingsOf } from './kit/agent-file.mjs';
+import { readFlags, refuse } from './kit/terminal.mjs';
+
+const { values, positionals } = readFlags({
+  agent: 'string',
+  model: 'string',
+  'trust-all-tools': 'boolean',
+  'trust-tools': 'string',
+  resume: 'boolean',
+});
+if (positionals[0] !== 'chat') refuse('error: this stand-in only has `chat`');
+
+const file = readAgent('.aws/amazonq/cli-agents', values.agent);
+const agent = new Agent({ ...promptLook('Amazon Q', values.agent, values['trust-all-tools']), ...hooksOf(file) });
+agent.paint();
+agent.ready(await settingsOf(file, values['trust-all-tools']));
