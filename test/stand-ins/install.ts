@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { findProgram } from '../../src/system/files.ts';
 import { shellQuote } from '../../src/system/shell.ts';
 import { PROJECT } from '../support/sandbox.ts';
 
@@ -14,7 +15,7 @@ export function installStandIn(sandbox, provider, program = STAND_INS[provider].
   const folder = join(sandbox.root, 'stand-ins');
   const log = join(folder, 'log.jsonl');
   if (sandbox.read(log) === undefined) sandbox.write(log, '');
-  const command = shellQuote(process.execPath, join(PROJECT, 'test/stand-ins', STAND_INS[provider].file));
+  const command = shellQuote(findProgram('node'), join(PROJECT, 'test/stand-ins', STAND_INS[provider].file));
   sandbox.write(
     join(sandbox.bin, program),
     `#!/bin/sh\nSTAND_IN_FOLDER=${shellQuote(folder)} exec ${command} "$@"\n`,

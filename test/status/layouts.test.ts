@@ -1,0 +1,49 @@
+// Every screen here is made up and model-labelled.
+import { expect, test } from 'vitest';
+import { providerNamed } from '../../src/providers/index.ts';
+import { readScreen } from '../../src/status/screen.ts';
+import { replyOnScreen } from '../../src/status/screen-reply.ts';
+
+const RULE = '─'.repeat(40);
+const read = (id, lines) => readScreen({ screen: lines.join('\n') }, providerNamed(id).screen);
+const kiroBox = (text) => [RULE, 'dev · auto', '', ` ${text}`];
+const hermesBox = [' m │ 1K/1M │ 1% │ ⏲ 1s', RULE, '❯', RULE];
+
+test.for([
+  ['kiro_cli', 'unknown', ['● Initializing...', ...kiroBox('ask a question or describe a task ↵')]],
+  ['kiro_cli', 'unknown', kiroBox('Initializing · type to queue a message')],
+  ['kiro_cli', 'unknown', ['⠋ 1 of 2 mcp servers initialized. ctrl-c to', 'start chatting now']],
+  ['kiro_cli', 'unknown', ['$ kiro-cli chat', '$']],
+  ['kiro_cli', 'idle', kiroBox('Ask a question, or describe a task')],
+  ['kiro_cli', 'processing', kiroBox('Kiro is working · Type to steer')],
+  ['kiro_cli', 'processing', ['[dev] > Draw it', '', '> Here:', ...kiroBox('x').slice(0, 1), '>']],
+  ['q_cli', 'idle', ['A banner.', '', '[dev] 3% λ !> a draft', 'of two lines']],
+  ['q_cli', 'processing', ['[dev] > Go', '', '> ']],
+  ['q_cli', 'processing', ['> Go', '', '> Half a rep']],
+  ['q_cli', 'processing', ['Allow this action? [y/n/t]:', '', '[dev] > y', '', 'output so far']],
+  ['q_cli', 'waiting_user_answer', ['Allow this action? Or trust it. [y/', 'n/t]:', '', '[dev] >']],
+  ['cursor_cli', 'unknown', ['  Steps:', '  → build', '', '  Then ship.']],
+  ['cursor_cli', 'processing', [RULE, '❯ Go', RULE, '✶ Working…', RULE, '❯', RULE]],
+  ['cursor_cli', 'completed', [RULE, '❯ Go', RULE, 'Gone.', RULE, '❯']],
+  ['hermes', 'waiting_user_answer', ['● Go', '  DANGEROUS COMMAND: rm x', '  Choice [o/s/a/D]:']],
+  ['hermes', 'processing', ['● Go', '', 'musing...', ...hermesBox]],
+  ['hermes', 'idle', ['A banner.', 'worker ✦']],
+])('%s reads as %s: %j', ([id, status, lines]) => {
+  expect(read(id, lines).status).toBe(status);
+});
+
+test("Hermes's question has its choices", () => {
+  const box = ['╭─ Hermes needs your input ─╮', '│ Which?', '│ ❯ 1. Red', '│   2. Blue', '╰───╯', '  ↑/↓ to select, Enter to confirm'];
+  expect(read('hermes', [...box, ...hermesBox])).toMatchObject({ reason: 'question', dialog: { choices: ['Red', 'Blue'], selected: 0 } });
+});
+
+test('with no echo and no marker, a reply is whole only if the lines before its turn are found again', () => {
+  const rules = providerNamed('cursor_cli').screen;
+  const screen = (...lines) => [...lines, '', '  → Add a follow-up', '', '  ~/repo'].join('\n');
+  const before = readScreen({ screen: screen('  The old reply.') }, rules);
+  const reply = (...lines) => replyOnScreen(screen(...lines), rules, 'Go on', before);
+  expect(reply('  The old reply.', '', '  New.')).toEqual({ text: 'New.', complete: true });
+  expect(reply('  The old reply.', '', '  Go on', '', '  New.')).toEqual({ text: 'New.', complete: true });
+  expect(reply('  The old reply.')).toBeUndefined();
+  expect(reply('  The old', '  reply, rewrapped.', '', '  New.').complete).toBe(false);
+});
