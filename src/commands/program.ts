@@ -2,6 +2,7 @@ import { Command, CommanderError, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { CaoError } from '../errors.ts';
 import { providers } from '../providers/index.ts';
+import { defineSetup } from './setup-program.ts';
 import { print } from './shared/print.ts';
 
 const EXAMPLE = `
@@ -47,15 +48,13 @@ function define(program: Command, agentArgs: string[], finish: (exitCode: number
 
   takesMessage(command('launch', 'start agents in a tmux session, and wait until they are ready'))
     .usage('[options] [message] [-- arguments for the agent]')
-    .option(
-      '--agents <profiles>',
-      'one terminal for each: "developer" or a Markdown file, with commas between',
-      'developer',
-    )
+    .option('--agents <profiles>', 'one terminal for each: a name or a Markdown file, with commas between', 'developer')
     .option('--provider <id>', `the agent CLI: ${providerIds}`)
     .addOption(consent('--auto-approve', "trust the folder, and run the profile's tools unasked", 'ask'))
     .addOption(consent('--yolo', 'trust the folder, and run all tools unasked', 'ask'))
     .addOption(consent('--ask', 'trust the folder; the agent asks before it changes anything'))
+    .option('--allowed-tools <tools>', "replace the profile's tools; may be repeated", collect)
+    .option('--trust-repo', "read the repository's .cao/ files, and let its agent hooks and MCP servers run")
     .option('--headless', 'do not attach')
     .option('--session-name <name>', 'name the tmux session cao-<name>')
     .option('--join', 'add to that session if it exists')
@@ -83,6 +82,7 @@ function define(program: Command, agentArgs: string[], finish: (exitCode: number
   command('wait', 'wait until turns have ended or need an answer, and print their replies')
     .argument('<targets...>', 'turn ids, or terminals for their newest turns')
     .option('--any', 'return when the first has')
+    .option('--tree', 'also wait until the terminal and all its workers have no open turn')
     .option('--timeout <duration>', 'stop waiting after this long; 0 is never', '0')
     .action(async (targets, options) => finish(await (await import('./wait.ts')).wait(targets, options)));
 
@@ -125,6 +125,18 @@ function define(program: Command, agentArgs: string[], finish: (exitCode: number
     .option('--screen <file>', 'read a saved capture or raw stream instead of a terminal')
     .option('--title <title>', 'the pane title that went with it')
     .action(async (target, options) => finish(await (await import('./explain.ts')).explain(target, options)));
+
+  inFolder(program.command('mcp-server'))
+    .description('serve the MCP tools that start and drive agents, on standard input and output')
+    .addOption(consent('--auto-approve', 'for a client outside cao: the consent that its workers get', 'ask'))
+    .addOption(consent('--yolo', 'the same, with all tools', 'ask'))
+    .addOption(consent('--ask', 'the same, asking before changes'))
+    .action(async ({ yolo, autoApprove, ask }) => {
+      const given = yolo ? 'yolo' : autoApprove ? 'auto-approve' : ask ? 'ask' : 'none';
+      finish(await (await import('../mcp/server.ts')).serve(given));
+    });
+
+  defineSetup(program, { inFolder, takesMessage, collect, finish });
 
   program
     .command('hook')

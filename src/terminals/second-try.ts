@@ -1,7 +1,7 @@
 import { existsSync, renameSync } from 'node:fs';
 import { CaoError } from '../errors.ts';
 import { restartPane } from '../tmux/windows.ts';
-import { scriptIn, secondScriptIn } from './launch-files.ts';
+import { removeScript, scriptIn, secondScriptIn } from './launch-files.ts';
 import { awaitStartup } from './startup.ts';
 import { addressOf, providerOf, type Terminal } from './terminal.ts';
 import type { WaitOptions } from './wait.ts';
@@ -25,5 +25,17 @@ export async function awaitEitherTry(
     renameSync(secondScriptIn(launchFolder), scriptIn(launchFolder));
     terminal.journal.append({ type: 'started', pane: await restartPane(address, scriptIn(launchFolder)) });
     await awaitStartup(terminal, ready);
+  }
+}
+
+/** The courier's part in a launch that did not wait. */
+export async function seeThroughStartup(terminal: Terminal): Promise<void> {
+  const timeoutMs = terminal.journal.state.startingMs;
+  if (timeoutMs === null) return;
+  try {
+    await awaitEitherTry(terminal, { timeoutMs, signal: new AbortController().signal }, (text) => terminal.log(text));
+    removeScript(terminal.launch.launchFolder);
+  } finally {
+    terminal.journal.append({ type: 'launched' });
   }
 }
