@@ -7,8 +7,8 @@ const DEFAULT_SIZE = { cols: 200, rows: 50 };
 
 async function replay(stream: string): Promise<{ screen: string; title: string | undefined }> {
   const { Terminal } = await import('@xterm/headless');
-  // The agents draw their rules from edge to edge, which gives the width away.
-  const widest = (stream.match(/─{20,1000}/g) ?? []).reduce((most, rule) => Math.max(most, rule.length), 0);
+  // The agents draw their rules from edge to edge, which gives the width away. A square frame may be narrower.
+  const widest = (stream.match(/(?<![┌└─])─{20,1000}/g) ?? []).reduce((most, rule) => Math.max(most, rule.length), 0);
   const terminal = new Terminal({
     ...DEFAULT_SIZE,
     cols: widest || DEFAULT_SIZE.cols,
