@@ -33,8 +33,18 @@ test.for([
 });
 
 test("Hermes's question has its choices", () => {
-  const box = ['╭─ Hermes needs your input ─╮', '│ Which?', '│ ❯ 1. Red', '│   2. Blue', '╰───╯', '  ↑/↓ to select, Enter to confirm'];
-  expect(read('hermes', [...box, ...hermesBox])).toMatchObject({ reason: 'question', dialog: { choices: ['Red', 'Blue'], selected: 0 } });
+  const box = [
+    '╭─ Hermes needs your input ─╮',
+    '│ Which?',
+    '│ ❯ 1. Red',
+    '│   2. Blue',
+    '╰───╯',
+    '  ↑/↓ to select, Enter to confirm',
+  ];
+  expect(read('hermes', [...box, ...hermesBox])).toMatchObject({
+    reason: 'question',
+    dialog: { choices: ['Red', 'Blue'], selected: 0 },
+  });
 });
 
 test('with no echo and no marker, a reply is whole only if the lines before its turn are found again', () => {
