@@ -60,9 +60,10 @@ describe.concurrent('launches', () => {
       expect(stdout, stderr).toBe('RESULT no such tool: shell');
       expect(stderr).not.toContain('NOT ENFORCED');
       expect(agent.requests()[0]).toMatchObject({
-        tools: ['fs_read', 'echo'],
+        tools: expect.arrayContaining(['fs_read', 'echo', 'send_message']),
         system: expect.stringMatching(/^Be brief.\n\nYou count/),
       });
+      expect(agent.requests()[0].tools).not.toContain('fs_write');
       expect([box.read('made'), box.read('stopped')]).toEqual([undefined, '']);
 
       const file = join(folder, `cao-${(await box.terminal('role')).id}.json`);
@@ -75,6 +76,14 @@ describe.concurrent('launches', () => {
       expect(readdirSync(folder)).toEqual(['mine.json']);
     },
   );
+
+  it("a supervisor on Kiro hands off to a worker on Cursor, through cao's own server", async ({ box }) => {
+    for (const provider of ['kiro_cli', 'cursor_cli']) installStandIn(box, provider);
+    const call = JSON.stringify({ agent_profile: 'developer', provider: 'cursor_cli', message: '[[say:Counted.]]' });
+    const message = `[[tool:handoff:b64:${Buffer.from(call).toString('base64')}]]`;
+    const { stdout, stderr } = await launch(box, 'kiro_cli', { role: 'supervisor' }, '--auto-approve', message);
+    expect(stdout, stderr).toMatch(/^RESULT .*Counted\./s);
+  });
 
   it('Kiro starts in its legacy interface under --yolo', async ({ box }) => {
     const agent = installStandIn(box, 'kiro_cli');
@@ -124,7 +133,14 @@ describe.concurrent('launches', () => {
       'other',
     );
     expect(stderr).toContain('NOT ENFORCED');
-    expect(agent.starts()[0].args).toEqual(['--force', '--model', 'own']);
+    expect(agent.starts()[0].args).toEqual([
+      '--force',
+      '--model',
+      'own',
+      '--plugin-dir',
+      expect.any(String),
+      '--approve-mcps',
+    ]);
     expect(await box.terminal('role')).toMatchObject({ model: 'own', status: 'idle' });
   });
 
