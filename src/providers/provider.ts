@@ -1,4 +1,4 @@
-import type { Pattern, Pattern, ScreenRules } from '../status/rules.ts';
+import type { Pattern, ScreenRules } from '../status/rules.ts';
 import type { Activity, AgentEvent } from '../status/types.ts';
 import type { Disk } from '../system/files.ts';
 import type { Loose } from '../system/json.ts';

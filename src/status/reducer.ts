@@ -105,7 +105,12 @@ function apply(state: TerminalState, record: JournalRecord, offset: number): Ter
   switch (record.type) {
     case 'started':
       // A second start in the same pane follows an exit, which is otherwise final.
- return { ...state, pane: record.pane, connected: false, ...(state.pane && !state.shutDown && { latch: LAUNCHED, freshFrom: offset }) };
+      return {
+        ...state,
+        pane: record.pane,
+        connected: false,
+        ...(state.pane && !state.shutDown && { latch: LAUNCHED, freshFrom: offset }),
+      };
     case 'connected':
       return { ...state, connected: true };
     case 'input':
