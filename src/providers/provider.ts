@@ -26,6 +26,8 @@ export interface LaunchRequest {
   terminalId: string;
   /** A fresh UUID, for an agent that lets its caller name the conversation. */
   conversation: string;
+  /** `conversation` is an earlier one instead, and the agent is to go on with it. */
+  resume?: boolean;
   consent: Consent;
   model: string | undefined;
   /** The profile's text, to be added to the system prompt. */
@@ -128,6 +130,8 @@ export interface Provider {
   connectsLate?: boolean;
   /** Its shell is its only way to read files. A profile that has none gets cao's own tools for that. */
   readsByShell?: boolean;
+  /** Whether its launch heeds `resume`. */
+  resumes?: boolean;
   /** What to do when the agent is not signed in. */
   signIn: string;
   /** Whether a profile's `model` beats the one given at launch. */

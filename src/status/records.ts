@@ -74,6 +74,8 @@ export type Entry =
   | { type: 'ended'; turn: number; outcome: Outcome; sighting?: Sighting; promptId?: string }
   | { type: 'claimed'; courier: ProcessId; replaces: ProcessId | null }
   | { type: 'released'; courier: ProcessId }
+  | { type: 'resuming'; by: ProcessId; replaces: ProcessId | null }
+  | { type: 'resumed'; pane: Pane }
   | { type: 'shutdown' };
 
 /** `at` is for display. Order is by offset. */

@@ -1,8 +1,9 @@
 import { sameDialog } from './dialog.ts';
 import { LAUNCHED, move } from './latch.ts';
 import type { JournalRecord, Outcome } from './records.ts';
+import { claimResume, isStranded, resumed, unstrand } from './resume.ts';
 import { isSettled } from './screen.ts';
-import { isOpen, isTyped, sameProcess, type TerminalState, type Turn } from './state.ts';
+import { isKept, isOpen, isTyped, sameProcess, type TerminalState, type Turn } from './state.ts';
 import { collect, delegate, dropTask, setWaiter, takeOn } from './tasks.ts';
 import type { Sighting } from './types.ts';
 
@@ -34,7 +35,7 @@ function queue(state: TerminalState, record: RecordOf<'queued'>): TerminalState 
   const number = (state.turns.at(-1)?.number ?? 0) + 1;
   const turn: Turn = { number, body, raw, sender, hops, phase: 'queued', queuedAt: at };
   const added: Turn = state.shutDown ? { ...turn, phase: 'withdrawn', endedAt: at } : turn;
-  return takeOn({ ...state, turns: [...state.turns.filter(isOpen), added] }, record, number);
+  return takeOn({ ...state, turns: [...state.turns.filter(isKept), added] }, record, number);
 }
 
 function see(state: TerminalState, { sighting, since, confirmed }: RecordOf<'seen'>, offset: number): TerminalState {
@@ -78,7 +79,12 @@ function statusAfter({ state, error }: Outcome): Pick<Sighting, 'status' | 'reas
 
 function end(state: TerminalState, record: RecordOf<'ended'>, offset: number): TerminalState {
   const { turn, outcome, sighting, promptId, at } = record;
-  const next = advance(state, turn, ['queued', 'pasting', 'pasted', 'began'], { phase: 'ended', outcome, endedAt: at });
+  const next = advance(state, turn, ['queued', 'pasting', 'pasted', 'began'], {
+    phase: 'ended',
+    outcome,
+    endedAt: at,
+    ...(isStranded(state, turn, outcome) && { stranded: true }),
+  });
   if (next === state) return state;
   const endedPrompts = state.endedPrompts.concat(promptId ?? []).slice(-REMEMBERED_PROMPTS);
   if (!sighting || state.latch.reason === 'exited') return { ...next, hooks: [], endedPrompts };
@@ -122,7 +128,7 @@ function apply(state: TerminalState, record: JournalRecord, offset: number): Ter
     case 'queued':
       return queue(state, record);
     case 'withdrawn':
-      return advance(state, record.turn, ['queued'], { phase: 'withdrawn', endedAt: record.at });
+      return advance(unstrand(state, record.turn), record.turn, ['queued'], { phase: 'withdrawn', endedAt: record.at });
     case 'pasting':
       return paste(state, record, offset);
     case 'pasted':
@@ -153,6 +159,10 @@ function apply(state: TerminalState, record: JournalRecord, offset: number): Ter
         : state;
     case 'released':
       return sameProcess(state.courier, record.courier) ? { ...state, courier: null } : state;
+    case 'resuming':
+      return claimResume(state, record.by, record.replaces);
+    case 'resumed':
+      return resumed(state, record.pane, offset);
     case 'shutdown':
       return shutDown(state, record.at);
     default:

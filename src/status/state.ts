@@ -17,6 +17,8 @@ export interface Turn {
   delivery?: Delivery;
   interruptWanted?: boolean;
   outcome?: Outcome;
+  /** It failed untyped, because the agent had exited. A resume queues it again. */
+  stranded?: boolean;
 }
 
 /** A message from a worker's caller, who is owed one result for it. */
@@ -60,6 +62,10 @@ export interface TerminalState {
   /** The keys of the newest messages that had one. */
   keys: string[];
   courier: ProcessId | null;
+  /** The process that is starting its dead agent again. */
+  resumer: ProcessId | null;
+  /** The number of the first turn that this run of the agent gets. */
+  firstTurn: number;
   shutDown: boolean;
   lastActive: string | null;
 }
@@ -81,11 +87,15 @@ export const INITIAL_STATE: TerminalState = {
   delegated: [],
   keys: [],
   courier: null,
+  resumer: null,
+  firstTurn: 1,
   shutDown: false,
   lastActive: null,
 };
 
 export const isOpen = ({ phase }: Turn): boolean => phase !== 'ended' && phase !== 'withdrawn';
+
+export const isKept = (turn: Turn): boolean => isOpen(turn) || turn.stranded === true;
 
 export const isTyped = (turn: Turn): boolean => isOpen(turn) && turn.phase !== 'queued';
 

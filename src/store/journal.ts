@@ -2,7 +2,7 @@ import { appendFileSync, type FSWatcher, statSync, watch } from 'node:fs';
 import { join } from 'node:path';
 import type { Entry, JournalRecord } from '../status/records.ts';
 import { reduce } from '../status/reducer.ts';
-import { INITIAL_STATE, isOpen, type TerminalState, type Turn } from '../status/state.ts';
+import { INITIAL_STATE, isKept, type TerminalState, type Turn } from '../status/state.ts';
 import { disk, PRIVATE_FILE, readBytes, replaceFile } from '../system/files.ts';
 import { numberOf, parseJsonLines, parseObject } from '../system/json.ts';
 
@@ -10,7 +10,7 @@ import { stopwatch } from '../system/poll.ts';
 
 const SNAPSHOT_EVERY_BYTES = 8192;
 /** Raise it whenever TerminalState changes shape. An older snapshot is then passed over, and the journal replayed. */
-const SNAPSHOT_SHAPE = 1;
+const SNAPSHOT_SHAPE = 2;
 const UNWATCHED_POLL_MS = 25;
 // A watcher drops a change that comes right after another, so each wake-up is followed by one more look.
 const SECOND_LOOK_MS = 3;
@@ -44,7 +44,7 @@ export class Journal {
     const { lines, used } = parseJsonLines(readBytes(this.#path, this.offset));
     for (const { value, end } of lines) {
       if (value.type === 'queued') {
-        for (const turn of this.state.turns) if (!isOpen(turn)) this.#past.set(turn.number, turn);
+        for (const turn of this.state.turns) if (!isKept(turn)) this.#past.set(turn.number, turn);
       }
       this.state = reduce(this.state, value as JournalRecord, this.offset + end);
     }
@@ -99,6 +99,12 @@ export class Journal {
       this.refresh();
     }
     return this.state;
+  }
+
+  /** Lets go of the watcher, which a process that outlives many terminals would run out of. */
+  close(): void {
+    this.#watcher?.close();
+    this.#watcher = null;
   }
 
   #watch(): void {

@@ -33,8 +33,8 @@ const undelivered = (
 });
 
 function awaitsTools(terminal: Terminal): boolean {
-  const { connected, turns } = terminal.journal.state;
-  const isFirst = turns.find(isOpen)?.number === 1;
+  const { connected, turns, firstTurn } = terminal.journal.state;
+  const isFirst = turns.find(isOpen)?.number === firstTurn;
   return (
     isFirst && !connected && Boolean(providerOf(terminal).connectsLate) && hasOwnServer(terminal.launch.allowedTools)
   );

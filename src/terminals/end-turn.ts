@@ -23,7 +23,7 @@ function explain(terminal: Terminal, ending: Unfinished): Failure {
   }
   const cause = flatten(ending.message).slice(0, MAX_CAUSE).replace(/\.$/, '');
   const messages: Partial<Record<Failure['code'], string>> = {
-    agent_exited: `${label} has exited. See its last screen with \`cao output ${id} --screen\`, and launch a new terminal.`,
+    agent_exited: `${label} has exited. See its last screen with \`cao output ${id} --screen\`, and bring it back with \`cao resume ${id}\`.`,
     not_signed_in: cause.startsWith(label)
       ? ending.message
       : `${label} is not signed in${cause && ` (${cause})`}. ${signIn}`,

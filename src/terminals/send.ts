@@ -18,7 +18,10 @@ export function checkMessage(message: string): void {
 export function requireRunning({ launch, journal }: Terminal): void {
   if (journal.state.latch.reason !== 'exited') return;
   const what = journal.state.shutDown ? 'was shut down' : 'has an agent that exited';
-  throw new CaoError('agent_exited', `Terminal ${launch.id} ${what}. Start a new one with \`cao launch\`.`);
+  const next = journal.state.shutDown
+    ? 'Start a new one with `cao launch`.'
+    : `Bring it back with \`cao resume ${launch.id}\`.`;
+  throw new CaoError('agent_exited', `Terminal ${launch.id} ${what}. ${next}`);
 }
 
 /** Puts a message in the terminal's inbox. */

@@ -26,14 +26,9 @@ async function end(processes: Process[], how: NodeJS.Signals): Promise<Process[]
   return processes.filter(isAlive);
 }
 
-/** Ends the agent and all it started, and returns the ids of any that survive. It can be repeated after a crash. */
-export async function shutDown(terminal: Terminal): Promise<number[]> {
-  const { launch, journal } = terminal;
-  if (!journal.refresh().shutDown) {
-    const screen = await screenOf(terminal, true);
-    if (screen) terminal.saveLastScreen(screen);
-    journal.append({ type: 'shutdown' });
-  }
+/** Closes the pane, ends the agent and all it started, and returns the ids of any that survive. */
+export async function endAgent(terminal: Terminal): Promise<number[]> {
+  const { launch } = terminal;
   const server = addressOf(terminal)?.server ?? launch.tmux;
   const pane = await findPane(server, launch.id);
   // Listed first: closing the pane ends the parents that tie the rest to it.
@@ -51,6 +46,18 @@ export async function shutDown(terminal: Terminal): Promise<number[]> {
     if (left.length === 0) break;
     left = await end(left, 'SIGKILL');
   }
+  return left.map(({ pid }) => pid);
+}
+
+/** Ends the agent for good, and returns the ids of any processes that survive. It can be repeated after a crash. */
+export async function shutDown(terminal: Terminal): Promise<number[]> {
+  const { launch, journal } = terminal;
+  if (!journal.refresh().shutDown) {
+    const screen = await screenOf(terminal, true);
+    if (screen) terminal.saveLastScreen(screen);
+    journal.append({ type: 'shutdown' });
+  }
+  const survivors = await endAgent(terminal);
   const { courier } = journal.refresh();
   if (courier && courier.pid !== process.pid && !(await until(() => !isAlive(courier), GRACE_MS)))
     signal(courier, 'SIGKILL');
@@ -61,5 +68,6 @@ export async function shutDown(terminal: Terminal): Promise<number[]> {
   if (basename(launch.launchFolder).startsWith(`cao-${launch.id}-`))
     rmSync(launch.launchFolder, { recursive: true, force: true });
   terminal.retire();
-  return left.map(({ pid }) => pid);
+  journal.close();
+  return survivors;
 }

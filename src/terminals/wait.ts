@@ -82,5 +82,6 @@ export async function awaitTurn(terminal: Terminal, turn: Turn, options: WaitOpt
 /** As a sender waits: giving up withdraws a message that was not yet typed, so that a retry cannot double it. */
 export async function awaitOwnTurn(terminal: Terminal, turn: Turn, options: WaitOptions): Promise<Waited> {
   const stop = await whyStop(terminal, turn, options, HELD_LIMIT_MS);
-  return result(terminal, stop ? withdraw(terminal, turn) : current(terminal, turn), stop);
+  const now = current(terminal, turn);
+  return result(terminal, stop || now.stranded ? withdraw(terminal, turn) : now, stop);
 }

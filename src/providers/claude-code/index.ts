@@ -10,6 +10,7 @@ export const claudeCode: Provider = {
   testedWith: '2.1.358',
   enforcement: 'an allow-list in --tools; no subagents',
   connectsLate: true,
+  resumes: true,
   signIn: 'Set ANTHROPIC_API_KEY, or run `claude` once and sign in; then launch again.',
   launch: async (request) => (await import('./launch.ts')).launch(request),
   screen,

@@ -65,7 +65,7 @@ export function launch(given: LaunchRequest): LaunchPlan {
   return {
     args: [
       ...parts.flatMap(({ args = [] }) => args),
-      ...['--session-id', request.conversation],
+      ...[request.resume ? '--resume' : '--session-id', request.conversation],
       ...['--settings', join(folder, 'settings.json')],
       ...(prompt ? ['--append-system-prompt-file', join(folder, 'prompt.md')] : []),
     ],

@@ -19,6 +19,7 @@ export const codex: Provider = {
   enforcement: 'features off, and a read-only sandbox; no subagents',
   readsByShell: true,
   olderRelease: "unexpected argument '--no-daemon'",
+  resumes: true,
   signIn: 'Set OPENAI_API_KEY, or run `codex login`; then launch again.',
   launch: async (request) => (await import('./launch.ts')).launch(request),
   screen,

@@ -137,6 +137,7 @@ export function launch(request: LaunchRequest): LaunchPlan {
     ...(request.model ? [`--model=${request.model}`] : []),
     ...(named ? [`--profile=${named}`] : []),
     ...Object.entries(overrides).flatMap(([key, value]) => ['-c', `${key}=${toml(value)}`]),
+    ...(request.resume ? ['resume', request.conversation] : []),
   ];
   return {
     args: ['--no-daemon', ...args],

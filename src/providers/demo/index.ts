@@ -18,6 +18,7 @@ export const demo: Provider = {
   program: { run: async (args) => (await import('./agent.ts')).run(args) },
   testedWith: 'built in',
   enforcement: 'it has no tools',
+  resumes: true,
   signIn: 'Launch it again.',
   launch: async ({ folder, conversation, hookCommand }) => ({
     args: [conversation, join(folder, TRANSCRIPT), hookCommand?.('event') ?? ''],

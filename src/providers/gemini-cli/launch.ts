@@ -83,7 +83,9 @@ export function launch(request: LaunchRequest): LaunchPlan {
       ...(request.limits ? ['--policy', join(request.folder, 'policy.toml')] : []),
       ...['--approval-mode', runsUnasked(request) ? 'yolo' : 'default'],
       // An answer to its trust dialog restarts it with the same arguments, and it refuses an id that is in use.
-      ...(consent === 'none' ? [] : ['--skip-trust', '--session-id', request.conversation]),
+      ...(consent === 'none' ? [] : ['--skip-trust']),
+      ...(request.resume ? ['--resume', request.conversation] : []),
+      ...(request.resume || consent === 'none' ? [] : ['--session-id', request.conversation]),
       ...(model ? [`--model=${model}`] : []),
     ],
     env: {

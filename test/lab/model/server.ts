@@ -45,7 +45,7 @@ export async function startModel() {
     if (!wire) return res.writeHead(404, { 'content-type': 'application/json' }).end('{}');
     const body = raw ? JSON.parse(raw) : {};
     const turn = wire.read(req, body);
-    const request = { ...turn, model: body.model, headers: req.headers, startedAt: Date.now(), endedAt: Infinity };
+    const request = { ...turn, raw, model: body.model, headers: req.headers, startedAt: Date.now(), endedAt: Infinity };
     const ended = () => Object.assign(request, { endedAt: Math.min(request.endedAt, Date.now()) });
     if (!turn.side) requests.push(request);
     res.on('close', ended);
