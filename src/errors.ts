@@ -10,6 +10,7 @@ const EXIT_CODES = {
   delivery_failed: 4,
   delivery_unknown: 4,
   not_found: 5,
+  check_failed: 6,
   timeout: 124,
   not_installed: 1,
   reply_incomplete: 1,

@@ -14,7 +14,7 @@ import { cancellation, type JsonOption, type MessageOptions, parseDuration, read
 import { needsAnswer } from './shared/outcome.ts';
 import { onTerminal, print, warn, withSpinner } from './shared/print.ts';
 
-interface Options extends JsonOption, MessageOptions, ChoiceOptions, ContextOptions {
+export interface Options extends JsonOption, MessageOptions, ChoiceOptions, ContextOptions {
   headless?: boolean;
   async?: boolean;
   sessionName?: string;
@@ -22,6 +22,9 @@ interface Options extends JsonOption, MessageOptions, ChoiceOptions, ContextOpti
   name?: string;
   model?: string;
   workingDirectory?: string;
+  worktree?: boolean;
+  branch?: string;
+  base?: string;
   hooks: boolean;
   timeout: string;
   readyTimeout: string;
@@ -61,7 +64,7 @@ export async function launchCommand(
   const consent = await chooseConsent(options, agents, workingDirectory);
 
   const signal = cancellation();
-  const { sessionName: session, join = false, name, model, hooks } = options;
+  const { sessionName: session, join = false, name, model, hooks, branch, base } = options;
   const announce = (warning: string): void => warn(`WARNING: ${warning}`);
   const request = {
     agents,
@@ -71,6 +74,7 @@ export async function launchCommand(
     name,
     model,
     workingDirectory,
+    worktree: options.worktree || branch !== undefined || base !== undefined ? { branch, base } : undefined,
     env,
     hooks,
     agentArgs,
@@ -79,6 +83,10 @@ export async function launchCommand(
   };
   const terminals = await withSpinner('Starting', () => launch(request, { timeoutMs: readyMs, signal }));
   const [first] = terminals as [Terminal];
+  for (const {
+    launch: { name, worktree },
+  } of terminals)
+    if (worktree && !options.json) print.note(`${name} works in ${worktree.path}, on the branch ${worktree.branch}.`);
   const printJson = (turn: TurnView | null): void =>
     print.json({ session_name: first.launch.session, terminals: terminals.map(terminalView), turn });
 

@@ -1,13 +1,20 @@
 import { CaoError } from '../errors.ts';
+import { sessionName } from '../terminals/names.ts';
 import { shutDown } from '../terminals/shutdown.ts';
-import { findAll, findSession, listedTerminals } from '../terminals/targets.ts';
+import { findAll, findEverywhere, findSession, listedTerminals } from '../terminals/targets.ts';
+import type { Terminal } from '../terminals/terminal.ts';
 import { terminalView } from '../terminals/views.ts';
 import { cancellation, type JsonOption } from './shared/options.ts';
 import { print, warn } from './shared/print.ts';
 
 export async function shutdown(
   targets: string[],
-  { json, session, all }: JsonOption & { session?: string; all?: boolean },
+  {
+    json,
+    session,
+    global,
+    all = global && targets.length === 0 && session === undefined,
+  }: JsonOption & { session?: string; all?: boolean; global?: boolean },
 ): Promise<number> {
   if ([targets.length > 0, session !== undefined, all].filter(Boolean).length !== 1) {
     throw new CaoError(
@@ -15,7 +22,9 @@ export async function shutdown(
       'It is not clear what to shut down. Name the terminals, or use one of --session NAME and --all.',
     );
   }
-  const terminals = all ? listedTerminals() : session === undefined ? findAll(targets) : findSession(session);
+  const here = (): Terminal[] =>
+    all ? listedTerminals() : session === undefined ? findAll(targets) : findSession(session);
+  const terminals = global ? findEverywhere(session === undefined ? targets : [sessionName(session)]) : here();
   // It runs to its end, also when an agent shuts down the pane that this command runs in.
   cancellation();
   const results = await Promise.allSettled(terminals.map(shutDown));
@@ -26,6 +35,10 @@ export async function shutdown(
   if (json) print.json(terminals.map(terminalView));
   else if (terminals.length === 0) print.note('No terminals are running here.');
   else print.note(`Shut down ${terminals.map(({ launch }) => `${launch.id} (${launch.name})`).join(', ')}.`);
+  for (const {
+    launch: { worktree },
+  } of terminals)
+    if (worktree && !json) print.note(`The worktree ${worktree.path} stays, on the branch ${worktree.branch}.`);
   if (survivors.length > 0)
     warn(`These processes could not be ended: ${survivors.join(', ')}. End them as the user who owns them.`);
   return survivors.length > 0 ? 1 : 0;

@@ -1,7 +1,7 @@
 import { printable } from '../status/escapes.ts';
 import type { Status } from '../status/types.ts';
 import { observeAll } from '../terminals/observe.ts';
-import { findAll, liveTerminals } from '../terminals/targets.ts';
+import { findAll, findEverywhere, liveTerminals } from '../terminals/targets.ts';
 import type { Terminal } from '../terminals/terminal.ts';
 import { inTreeOrder } from '../terminals/tree.ts';
 import { terminalView } from '../terminals/views.ts';
@@ -19,10 +19,11 @@ const COLOURS = {
   unknown: 'gray',
 } as const satisfies Record<Status, string>;
 
-async function table(terminals: Terminal[]): Promise<string> {
+async function table(terminals: Terminal[], withFolders = false): Promise<string> {
+  const headings = withFolders ? [...HEADINGS, 'FOLDER'] : HEADINGS;
   const views = inTreeOrder(terminals).map(({ terminal, depth }) => ({ ...terminalView(terminal), depth }));
   const chalk = wantsColour() ? (await import('chalk')).default : undefined;
-  const rows = views.map(({ id, name, session_name, provider, status, reason, queued, depth }) =>
+  const rows = views.map(({ id, name, session_name, provider, status, reason, queued, depth, working_directory }) =>
     [
       id,
       depth > 0 ? `${'  '.repeat(depth - 1)}└ ${name}` : name,
@@ -30,9 +31,10 @@ async function table(terminals: Terminal[]): Promise<string> {
       provider,
       reason ? `${status} (${reason})` : status,
       String(queued),
+      ...(withFolders ? [working_directory] : []),
     ].map(printable),
   );
-  const widths = HEADINGS.map((heading, column) =>
+  const widths = headings.map((heading, column) =>
     Math.max(heading.length, ...rows.map((row) => row[column]?.length ?? 0)),
   );
   const line = (cells: string[], status?: Status): string =>
@@ -41,18 +43,25 @@ async function table(terminals: Terminal[]): Promise<string> {
       .map((cell, column) => (chalk && status && column === STATUS_COLUMN ? chalk[COLOURS[status]](cell) : cell))
       .join('  ')
       .trimEnd();
-  return [line(HEADINGS), ...rows.map((row, index) => line(row, views[index]?.status))].join('\n');
+  return [line(headings), ...rows.map((row, index) => line(row, views[index]?.status))].join('\n');
 }
 
-export async function status(targets: string[], { json, quiet }: JsonOption & { quiet?: boolean }): Promise<number> {
-  const terminals = targets.length > 0 ? findAll(targets) : liveTerminals();
+export async function status(
+  targets: string[],
+  { json, quiet, global }: JsonOption & { quiet?: boolean; global?: boolean },
+): Promise<number> {
+  const terminals = global
+    ? findEverywhere(targets).filter(({ journal }) => !journal.state.shutDown)
+    : targets.length > 0
+      ? findAll(targets)
+      : liveTerminals();
   await observeAll(terminals);
   const views = terminals.map(terminalView);
   if (json) print.json(views);
   else if (quiet) for (const view of views) print.result(view.status);
   else if (views.length === 0) print.note('No terminals are running here. Start one with `cao launch`.');
   else {
-    print.styled(await table(terminals));
+    print.styled(await table(terminals, global));
     for (const { id, question } of views) {
       if (question)
         print.note(`\n${id} asks:\n${(await import('./shared/outcome.ts')).describeQuestion(id, question)}`);

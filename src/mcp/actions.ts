@@ -4,7 +4,7 @@ import type { Consent } from '../providers/provider.ts';
 import { objectOf } from '../system/json.ts';
 import { type Client, currentClient, findWorker } from '../teams/client.ts';
 import * as delegate from '../teams/delegate.ts';
-import { dismissWorker } from '../teams/handoff.ts';
+import { dismissWorker, whereabouts } from '../teams/handoff.ts';
 import * as messages from '../teams/messages.ts';
 import { observeAll } from '../terminals/observe.ts';
 import { findTerminal, liveTerminals } from '../terminals/targets.ts';
@@ -22,11 +22,17 @@ export async function asClient(consent: Consent, act: (client: Client) => unknow
 }
 
 export async function assign(...args: Parameters<typeof delegate.assign>): Promise<object> {
-  const { launch } = await delegate.assign(...args);
+  const worker = await delegate.assign(...args);
+  const { launch } = worker;
   const next = launch.caller
     ? 'Its result will come to you as a message.'
     : 'list_terminals with its terminal_id gives its reply.';
-  return { success: true, terminal_id: launch.id, message: `${launch.profile} is starting. ${next}` };
+  return {
+    success: true,
+    terminal_id: launch.id,
+    message: `${launch.profile} is starting. ${next}`,
+    ...whereabouts(worker),
+  };
 }
 
 export function sendMessage(client: Client, text: string, target: string | undefined): object {

@@ -17,6 +17,12 @@ const WORKER = {
   provider: optional("The agent CLI's id. Default: the profile's, else yours"),
   model: optional("Default: the profile's"),
   working_directory: optional('Default: yours'),
+  use_worktree: z
+    .boolean()
+    .nullish()
+    .describe(
+      'Work in a new git worktree, from your last commit. Its changes are committed on its `branch` when it is shut down',
+    ),
 };
 const TIMEOUT = z
   .number()

@@ -3,7 +3,8 @@ import { homedir, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { CaoError } from '../errors.ts';
 import { gitCommonDir } from '../git/common-dir.ts';
-import { disk, PRIVATE_FOLDER, replaceFile } from '../system/files.ts';
+import { digest } from '../status/text.ts';
+import { disk, ifPresent, PRIVATE_FOLDER, replaceFile } from '../system/files.ts';
 
 const FORMAT = '1';
 
@@ -30,8 +31,11 @@ export function stateRoot(): string {
  * Where launch files go. They can hold keys, so it is outside the git dir, which CI uploads and caches. The temporary
  * folder is the last resort: it is swept while agents run, and some refuse to put their helpers in it.
  */
-export function launchRoot(): string {
-  const folder = join(userState(), 'cao-launches');
+export const launchRoot = (): string => userFolder('cao-launches');
+
+/** A folder in the user's state folder, or the temporary folder where that cannot be written. */
+export function userFolder(name: string): string {
+  const folder = join(userState(), name);
   try {
     mkdirSync(folder, PRIVATE_FOLDER);
     accessSync(folder, constants.W_OK);
@@ -41,7 +45,27 @@ export function launchRoot(): string {
   }
 }
 
+const rootIndex = (): string => join(userState(), 'cao-roots');
+
+/** The state folder of every repo in which this user has launched a terminal, starting with the current one. */
+export function stateRoots(): string[] {
+  const noted = disk.list(rootIndex()).flatMap((name) => disk.read(join(rootIndex(), name)) ?? []);
+  const readable = noted.filter((root) => root && disk.read(join(root, 'version'))?.trim() === FORMAT);
+  return [...new Set([stateRoot(), ...readable.sort()].map((root) => ifPresent(() => realpathSync(root)) ?? root))];
+}
+
+function noteRoot(root: string): void {
+  const path = join(rootIndex(), digest(root));
+  try {
+    mkdirSync(rootIndex(), PRIVATE_FOLDER);
+    if (!existsSync(path)) replaceFile(path, root);
+  } catch {
+    // With no home to write in, all but --global still works.
+  }
+}
+
 export function createRoot(root: string): void {
+  noteRoot(root);
   for (const folder of ['terminals', 'live']) mkdirSync(join(root, folder), PRIVATE_FOLDER);
   if (!existsSync(join(root, 'version'))) replaceFile(join(root, 'version'), `${FORMAT}\n`);
 }

@@ -20,6 +20,8 @@ export interface Launch {
   hooks: boolean;
   allowedTools: string[];
   workingDirectory: string;
+  /** The worktree that cao opened for it. */
+  worktree?: { path: string; branch: string };
   /** The private folder of launch files, outside the git dir because they can hold keys. */
   launchFolder: string;
   /** Where the agent keeps its transcripts. */

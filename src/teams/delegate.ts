@@ -7,7 +7,7 @@ import { summonCourier } from '../terminals/summon.ts';
 import type { Terminal } from '../terminals/terminal.ts';
 import type { WaitOptions } from '../terminals/wait.ts';
 import { type Client, findWorker } from './client.ts';
-import { awaitHandoff, type HandoffResult, takeUpWait } from './handoff.ts';
+import { awaitHandoff, type HandoffResult, takeUpWait, whereabouts } from './handoff.ts';
 import { giveTask } from './messages.ts';
 import { startWorker, type WorkerRequest } from './start-worker.ts';
 
@@ -17,7 +17,7 @@ export async function handoff(client: Client, request: Request, wait: WaitOption
   checkMessage(request.message);
   const worker = await startWorker(client, request);
   const { key } = giveTask(worker, request.message, thisProcess());
-  return awaitHandoff(worker, key, wait);
+  return { ...(await awaitHandoff(worker, key, wait)), ...whereabouts(worker) };
 }
 
 export async function assign(client: Client, request: Request): Promise<Terminal> {

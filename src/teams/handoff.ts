@@ -11,6 +11,7 @@ import { callerOf, dismissTask, questionKey, turnOf } from '../terminals/task.ts
 import type { Terminal } from '../terminals/terminal.ts';
 import { workersUnder } from '../terminals/tree.ts';
 import { awaitTurn, type Stop, type WaitOptions } from '../terminals/wait.ts';
+import { commitWork } from '../terminals/worktree.ts';
 
 const LOOK_EVERY_MS = 1000;
 
@@ -27,8 +28,14 @@ export interface HandoffResult {
 export async function dismissWorker(worker: Terminal): Promise<number[]> {
   const team = [worker, ...workersUnder(worker.launch.id, listedTerminals(worker.root))];
   for (const terminal of team) for (const task of terminal.journal.refresh().tasks) dismissTask(terminal, task);
-  return (await Promise.all(team.map(shutDown))).flat();
+  const survivors = (await Promise.all(team.map(shutDown))).flat();
+  await Promise.all(team.map(commitWork));
+  return survivors;
 }
+
+/** Where a worker's changes are, if it has a worktree. */
+export const whereabouts = ({ launch: { worktree } }: Terminal): { worktree?: string; branch?: string } =>
+  worktree ? { worktree: worktree.path, branch: worktree.branch } : {};
 
 async function awaitTask(worker: Terminal, key: string, options: WaitOptions): Promise<{ task?: Task; stop?: Stop }> {
   const { journal } = worker;
@@ -80,7 +87,13 @@ export async function awaitHandoff(worker: Terminal, key: string, options: WaitO
   dismissTask(worker, task);
   if (reply && !error) {
     await dismissWorker(worker);
-    return { success: true, message: `${worker.launch.profile} is done, and has been shut down.`, output, terminal_id };
+    return {
+      success: true,
+      message: `${worker.launch.profile} is done, and has been shut down.`,
+      output,
+      terminal_id,
+      ...whereabouts(worker),
+    };
   }
   // One that never reached its prompt holds no work.
   if (!worker.journal.state.booted) await dismissWorker(worker);

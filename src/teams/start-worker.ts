@@ -20,6 +20,7 @@ export interface WorkerRequest {
   provider?: string | null;
   model?: string | null;
   working_directory?: string | null;
+  use_worktree?: boolean | null;
 }
 
 function checkAllowed({ launch: { delegates, profile } }: Terminal, wanted: string): void {
@@ -58,6 +59,7 @@ async function start(client: Client, request: WorkerRequest): Promise<Terminal> 
       join: true,
       model: request.model || undefined,
       workingDirectory,
+      worktree: request.use_worktree ? {} : undefined,
       env: environment.pairs,
       parent: caller && { terminal: caller, env: environment.base },
       hooks: caller?.launch.hooks ?? true,

@@ -1,5 +1,6 @@
-import { mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { lstatSync, mkdirSync, rmSync, type Stats, symlinkSync, unlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import type { Profile } from '../profiles/profile.ts';
 import type { Environment, LaunchPlan } from '../providers/provider.ts';
 import { disk, PRIVATE_FILE, PRIVATE_FOLDER } from '../system/files.ts';
 import { parseObject } from '../system/json.ts';
@@ -28,15 +29,19 @@ export function writeLaunchFiles(
   script: string,
   secondScript?: string,
 ): void {
-  // Not recursive: in a shared temporary folder, one that is already there is someone else's.
-  mkdirSync(folder, { mode: PRIVATE_FOLDER.mode });
+  const entryAt = (path: string): Stats | undefined => lstatSync(join(folder, path), { throwIfNoEntry: false });
   const inside = (path: string): string => {
     mkdirSync(dirname(join(folder, path)), PRIVATE_FOLDER);
+    // On a resume the last start's link may be here, and a write would go through it to the user's own file.
+    if (entryAt(path)?.isSymbolicLink()) unlinkSync(join(folder, path));
     return join(folder, path);
   };
   for (const path of [...folders, messageFolderIn(folder)]) mkdirSync(path, PRIVATE_FOLDER);
   for (const [path, text] of Object.entries(files)) writeFileSync(inside(path), text, PRIVATE_FILE);
-  for (const [path, target] of Object.entries(links)) symlinkSync(target, inside(path));
+  for (const [path, target] of Object.entries(links)) {
+    const place = inside(path);
+    if (!entryAt(path)) symlinkSync(target, place);
+  }
   writeOutsideFiles(folder, outsideFiles);
   writePreamble(folder, preamble);
   writeFileSync(scriptIn(folder), script, PRIVATE_FILE);
@@ -55,6 +60,19 @@ export const saveEnvironment = (folder: string, environment: LaunchEnvironment):
 
 export const savedEnvironment = (folder: string): LaunchEnvironment | undefined =>
   parseObject(disk.read(join(folder, 'environment.json'))) as LaunchEnvironment | undefined;
+
+/** What a resume needs and launch.json may not hold, since it can have keys in it. */
+export interface Recipe {
+  profile: Profile;
+  agentArgs: string[];
+  pairs: Environment;
+}
+
+export const saveRecipe = (folder: string, recipe: Recipe): void =>
+  writeFileSync(join(folder, 'recipe.json'), JSON.stringify(recipe), PRIVATE_FILE);
+
+export const savedRecipe = (folder: string): Recipe | undefined =>
+  parseObject(disk.read(join(folder, 'recipe.json'))) as Recipe | undefined;
 
 /** Once the agent runs, the file that holds its keys is needed no more. */
 export function removeScript(folder: string): void {

@@ -1,32 +1,24 @@
-import { homedir } from 'node:os';
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { CaoError } from '../errors.ts';
-import type { Profile } from '../profiles/profile.ts';
-import { describeLimits, limitsOf } from '../profiles/tools.ts';
-import type { Consent, Environment, Provider } from '../providers/provider.ts';
+import type { Consent, Environment } from '../providers/provider.ts';
 import { launchRoot, stateRoot } from '../store/root.ts';
-import { randomHex, TerminalStore } from '../store/terminal-store.ts';
-import { disk } from '../system/files.ts';
+import { type Launch, randomHex, TerminalStore } from '../store/terminal-store.ts';
+import { PRIVATE_FOLDER } from '../system/files.ts';
 import { thisProcess } from '../system/processes.ts';
-import { MARKER, selfCommand } from '../system/self.ts';
-import { shellQuote } from '../system/shell.ts';
 import { launchServer, type Server } from '../tmux/run.ts';
 import { hasSession, openWindow } from '../tmux/windows.ts';
-import { messageFolderIn } from './input.ts';
-import { removeScript, saveEnvironment, scriptIn, startScript, writeLaunchFiles } from './launch-files.ts';
+import { removeScript, scriptIn } from './launch-files.ts';
 import { checkName, freeName, sessionName } from './names.ts';
-import { locateProgram } from './program.ts';
+import { type Agent, commandOf, planStart, writeStart } from './prepare.ts';
 import { awaitEitherTry } from './second-try.ts';
-import { mayDelegate, serversFor } from './servers.ts';
 import { shutDown } from './shutdown.ts';
 import { listedTerminals } from './targets.ts';
 import { addressOf, type Terminal } from './terminal.ts';
 import type { WaitOptions } from './wait.ts';
+import { discard, openWorktree, type Workplace, type WorktreeRequest } from './worktree.ts';
 
-export interface Agent {
-  profile: Profile;
-  provider: Provider;
-}
+export { type Agent, commandOf };
 
 export interface LaunchOptions {
   agents: Agent[];
@@ -37,6 +29,10 @@ export interface LaunchOptions {
   name?: string;
   model?: string;
   workingDirectory: string;
+  /** Gives each agent a worktree of its own. */
+  worktree?: WorktreeRequest;
+  /** The worktree that `workingDirectory` is in, where the caller has opened one. */
+  inWorktree?: Launch['worktree'];
   /** On top of the environment of this process, or of `parent`. */
   env: Environment;
   /** For a worker: its caller, and the environment that the caller was launched in. */
@@ -50,7 +46,6 @@ export interface LaunchOptions {
 
 interface Seat extends Agent {
   name: string;
-  command: string[];
   position: number;
 }
 
@@ -59,16 +54,6 @@ interface Venue {
   server: Server;
   session: string;
   launchedAt: string;
-}
-
-export function commandOf({ id, label, program }: Provider, path: string | undefined, profile?: Profile): string[] {
-  if ('run' in program) return [...selfCommand(), 'agent', id];
-  const found = locateProgram(program, path, profile?.fields);
-  if (found) return [found];
-  throw new CaoError(
-    'not_installed',
-    `${label} is not installed: "${program.name}" is not on the PATH. Install it with \`${program.install}\`.`,
-  );
 }
 
 const environmentOf = ({ parent, env }: LaunchOptions): Environment => ({ ...(parent?.env ?? process.env), ...env });
@@ -83,74 +68,41 @@ function seats(options: LaunchOptions, { root, session }: Venue, joining: boolea
   return agents.map((agent, position) => {
     const free = freeName(name ?? agent.profile.name, taken);
     taken.add(free);
-    return {
-      ...agent,
-      name: free,
-      position,
-      command: commandOf(agent.provider, environmentOf(options).PATH, agent.profile),
-    };
+    commandOf(agent.provider, environmentOf(options).PATH, agent.profile);
+    return { ...agent, name: free, position };
   });
 }
 
+/** What a launch has made so far, and must undo if it fails. */
+interface Made {
+  terminals: Terminal[];
+  workplaces: Workplace[];
+}
+
 /** Records a terminal and writes its launch files. `made` learns of it before anything that could be left behind. */
-async function prepare(seat: Seat, options: LaunchOptions, venue: Venue, made: Terminal[]): Promise<Terminal> {
+async function prepare(seat: Seat, options: LaunchOptions, venue: Venue, made: Made): Promise<Terminal> {
   const { provider, profile } = seat;
-  const { consent, workingDirectory } = options;
+  const { consent, agentArgs, announce } = options;
+  const { root } = venue;
   const id = randomHex(4);
-  const folder = join(launchRoot(), `cao-${id}-${randomHex(6)}`);
-  const env = environmentOf(options);
   const caller = options.parent?.terminal.launch;
-  const model = (provider.profileModelWins ? profile.model : undefined) ?? options.model ?? profile.model;
-  const conversation = crypto.randomUUID();
-  const allowedTools = consent === 'yolo' ? ['*'] : profile.allowedTools;
-  const limits = limitsOf(allowedTools);
-  const isUnenforced = limits !== undefined && provider.enforcement === null;
-  const plan = await provider.launch({
-    terminalId: id,
-    conversation,
-    consent,
-    model,
-    prompt: [profile.prompt, limits && describeLimits(limits)].filter(Boolean).join('\n\n'),
-    fields: profile.fields,
-    limits,
-    mcpServers: serversFor({
-      id,
-      root: venue.root,
-      provider,
-      profile,
-      allowedTools,
-      workingDirectory,
-      messageFolder: messageFolderIn(folder),
-    }),
-    trustRepo: options.trustRepo,
-    workingDirectory,
-    folder,
-    messageFolder: messageFolderIn(folder),
-    hookCommand: options.hooks ? (event) => shellQuote(...selfCommand(), 'hook', provider.id, event) : undefined,
-    env,
-    home: env.HOME || homedir(),
-    isRoot: process.getuid?.() === 0,
-    disk,
-  });
-  const unmet = [
-    ...(isUnenforced ? ['its tool limits are NOT ENFORCED: the agent is only told of them'] : []),
-    ...(plan.unmet ?? []),
-  ];
-  for (const what of unmet) options.announce(`profile "${profile.name}" on ${provider.id}: ${what}.`);
-  const terminal = TerminalStore.create(venue.root, {
+  const workplace =
+    options.worktree && (await openWorktree(root, options.workingDirectory, seat.name, options.worktree));
+  if (workplace?.isNew) made.workplaces.push(workplace);
+  const worktree = workplace?.worktree ?? options.inWorktree;
+  const launch = {
     id,
     name: seat.name,
     session: venue.session,
     provider: provider.id,
     profile: profile.name,
-    model: model ?? null,
+    model: (provider.profileModelWins ? profile.model : undefined) ?? options.model ?? profile.model ?? null,
     consent,
     hooks: options.hooks && provider.hookEvent !== undefined,
-    allowedTools,
-    workingDirectory,
-    launchFolder: folder,
-    agentHome: plan.agentHome,
-    conversation: plan.namesConversation ? conversation : null,
+    allowedTools: consent === 'yolo' ? ['*'] : profile.allowedTools,
+    workingDirectory: workplace?.folder ?? options.workingDirectory,
+    worktree: worktree && { path: worktree.path, branch: worktree.branch },
+    launchFolder: join(launchRoot(), `cao-${id}-${randomHex(6)}`),
     caller: caller?.id ?? null,
     depth: caller ? caller.depth + 1 : 0,
     delegates: profile.delegates ?? null,
@@ -159,18 +111,20 @@ async function prepare(seat: Seat, options: LaunchOptions, venue: Venue, made: T
     launcher: thisProcess(),
     launchedAt: venue.launchedAt,
     position: seat.position,
+  };
+  const environment = { base: options.parent?.env ?? process.env, pairs: options.env };
+  const conversation = crypto.randomUUID();
+  const start = { provider, profile, root, launch, environment, agentArgs, conversation, resume: false, announce };
+  const plan = await planStart(start);
+  const terminal = TerminalStore.create(root, {
+    ...launch,
+    agentHome: plan.agentHome,
+    conversation: plan.namesConversation ? conversation : null,
   });
-  made.push(terminal);
-  const identity = { [MARKER]: id, CAO_STATE_DIR: venue.root, CAO_SESSION_NAME: venue.session };
-  const script = (args: string[]): string =>
-    startScript(
-      [...seat.command, ...args, ...options.agentArgs],
-      { ...env, ...plan.env, ...identity },
-      workingDirectory,
-    );
-  writeLaunchFiles(folder, plan, script(plan.args), plan.secondTry && script(plan.secondTry));
-  if (mayDelegate(terminal.launch))
-    saveEnvironment(folder, { base: options.parent?.env ?? process.env, pairs: options.env });
+  made.terminals.push(terminal);
+  // Not recursive: in a shared temporary folder, one that is already there is someone else's.
+  mkdirSync(launch.launchFolder, { mode: PRIVATE_FOLDER.mode });
+  writeStart(start, plan);
   return terminal;
 }
 
@@ -202,7 +156,8 @@ export async function launch(
   const server = (caller && addressOf(caller)?.server) ?? launchServer();
   const venue = { root: caller?.root ?? stateRoot(), server, session, launchedAt: new Date().toISOString() };
   const joining = options.join && (await hasSession(venue.server, session));
-  const made: Terminal[] = [];
+  const made: Made = { terminals: [], workplaces: [] };
+  const { terminals } = made;
   try {
     for (const seat of seats(options, venue, joining)) {
       const terminal = await prepare(seat, options, venue, made);
@@ -212,12 +167,13 @@ export async function launch(
       const pane = await openWindow(venue.server, { session, place, name, owner, script: scriptIn(launchFolder) });
       terminal.journal.append({ type: 'started', pane });
     }
-    if (ready.inBackground) return made;
-    await awaitAll(made, ready, options);
-    for (const terminal of made) removeScript(terminal.launch.launchFolder);
-    return made;
+    if (ready.inBackground) return terminals;
+    await awaitAll(terminals, ready, options);
+    for (const terminal of terminals) removeScript(terminal.launch.launchFolder);
+    return terminals;
   } catch (error) {
-    await Promise.allSettled(made.map((terminal) => shutDown(terminal).finally(() => terminal.erase())));
+    await Promise.allSettled(terminals.map((terminal) => shutDown(terminal).finally(() => terminal.erase())));
+    await Promise.allSettled(made.workplaces.map(({ worktree }) => discard(venue.root, worktree, worktree.base)));
     throw error;
   }
 }

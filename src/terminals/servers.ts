@@ -11,7 +11,7 @@ const CALL_LIMIT_MS = 3 * 3_600_000;
 export const hasOwnServer = (allowedTools: string[]): boolean =>
   allowedTools.some((word) => word === '*' || word === OWN_TOOLS);
 
-export const mayDelegate = ({ allowedTools, delegates }: Launch): boolean =>
+export const mayDelegate = ({ allowedTools, delegates }: Pick<Launch, 'allowedTools' | 'delegates'>): boolean =>
   hasOwnServer(allowedTools) && delegates?.length !== 0;
 
 interface ServerRequest {

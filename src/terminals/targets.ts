@@ -1,6 +1,6 @@
 import { CaoError } from '../errors.ts';
 import type { Turn } from '../status/state.ts';
-import { stateRoot } from '../store/root.ts';
+import { stateRoot, stateRoots } from '../store/root.ts';
 import { TerminalStore } from '../store/terminal-store.ts';
 import { sessionName } from './names.ts';
 import { summonCourier } from './summon.ts';
@@ -17,8 +17,8 @@ function revived(terminals: Terminal[]): Terminal[] {
 /** Oldest first. It includes any whose shutdown was killed half-way. */
 export const listedTerminals = (root = stateRoot()): Terminal[] => TerminalStore.list(root, 'live');
 
-export const liveTerminals = (): Terminal[] =>
-  revived(listedTerminals().filter(({ journal }) => !journal.state.shutDown));
+export const liveTerminals = (root = stateRoot()): Terminal[] =>
+  revived(listedTerminals(root).filter(({ journal }) => !journal.state.shutDown));
 
 function match(target: string, terminals: Terminal[]): { found: Terminal[]; isSession: boolean } {
   const [session = '', name] = target.split('/');
@@ -38,15 +38,17 @@ function match(target: string, terminals: Terminal[]): { found: Terminal[]; isSe
 const notFound = (what: string): CaoError =>
   new CaoError('not_found', `No ${what} in this repository. Run \`cao status\` to see the terminals.`);
 
+function ambiguous(target: string, found: Terminal[]): CaoError {
+  const matches = found.map(({ launch }) => `${launch.id} (${launch.session}/${launch.name})`).join(', ');
+  return new CaoError('ambiguous', `${JSON.stringify(target)} matches several terminals. Use one of: ${matches}.`);
+}
+
 /** One terminal, or all of a session's. */
 export function findTerminals(target: string): [Terminal, ...Terminal[]] {
   const root = stateRoot();
   const byId = TerminalStore.open(root, target);
   const { found, isSession } = byId ? { found: [byId], isSession: false } : match(target, listedTerminals(root));
-  if (found.length > 1 && !isSession) {
-    const matches = found.map(({ launch }) => `${launch.id} (${launch.session}/${launch.name})`).join(', ');
-    throw new CaoError('ambiguous', `${JSON.stringify(target)} matches several terminals. Use one of: ${matches}.`);
-  }
+  if (found.length > 1 && !isSession) throw ambiguous(target, found);
   const [first, ...rest] =
     found.length > 0 ? revived(found) : newestOf(match(target, TerminalStore.list(root, 'terminals')));
   if (!first) throw notFound(`terminal or session is named ${JSON.stringify(target)}`);
@@ -66,6 +68,18 @@ export const findTerminal = (target: string): Terminal => findTerminals(target)[
 export const findAll = (targets: string[]): Terminal[] => [
   ...new Map(targets.flatMap(findTerminals).map((terminal) => [terminal.launch.id, terminal])).values(),
 ];
+
+/** For `--global`: the listed terminals of every repo, or those of them that the targets name. */
+export function findEverywhere(targets: string[]): Terminal[] {
+  const all = revived(stateRoots().flatMap((root) => listedTerminals(root)));
+  const named = targets.flatMap((target) => {
+    const { found, isSession } = match(target, all);
+    if (found.length > 1 && !isSession) throw ambiguous(target, found);
+    if (found.length > 0) return found;
+    throw new CaoError('not_found', `Nothing running is named ${JSON.stringify(target)}. Run \`cao status --global\`.`);
+  });
+  return targets.length > 0 ? [...new Set(named)] : all;
+}
 
 export function findSession(name: string): Terminal[] {
   const terminals = listedTerminals().filter(({ launch }) => launch.session === sessionName(name));

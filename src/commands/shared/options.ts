@@ -2,7 +2,7 @@ import { CaoError } from '../../errors.ts';
 import { readText } from '../../system/read-text.ts';
 import { checkMessage } from '../../terminals/send.ts';
 
-const UNIT_MS: Record<string, number> = { '': 1000, ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
+export { parseDuration } from '../../system/duration.ts';
 
 export interface JsonOption {
   json?: boolean;
@@ -11,16 +11,6 @@ export interface JsonOption {
 export interface MessageOptions {
   message?: string;
   file?: string;
-}
-
-/** Milliseconds; 0 is no limit. */
-export function parseDuration(flag: string, text: string): number {
-  const [, amount, unit = ''] = text.match(/^(\d+(?:\.\d+)?|\.\d+)(ms|s|m|h)?$/) ?? [];
-  if (amount) return Number(amount) * (UNIT_MS[unit] ?? 0);
-  throw new CaoError(
-    'usage',
-    `${flag} ${JSON.stringify(text)} is not a duration. Use seconds, or a form such as 90s, 10m or 2h.`,
-  );
 }
 
 /** The message from the argument, `--message` and `--file`; undefined if none of them was given. */

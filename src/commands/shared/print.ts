@@ -19,7 +19,8 @@ const escapeC1 = (json: string): string =>
 export const print = {
   result: (text: string): void => write(process.stdout, asLine(printable(text))),
   styled: (text: string): void => write(process.stdout, asLine(text)),
-  json: (value: unknown): void => write(process.stdout, asLine(escapeC1(JSON.stringify(value, null, 2)))),
+  json: (value: unknown, after = ''): void =>
+    write(process.stdout, asLine(escapeC1(JSON.stringify(value, null, 2)) + after)),
   note: (text: string): void => write(process.stderr, asLine(printable(text))),
 };
 

@@ -1,0 +1,52 @@
+import { spawn } from 'node:child_process';
+import { CaoError, errnoOf } from '../errors.ts';
+
+// Set inside a git hook or alias, these would point every call at that one checkout.
+const UNSET = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined, GIT_COMMON_DIR: undefined };
+// The agent may have written the hooks, and they would run outside its limits.
+const NO_HOOKS = ['-c', 'core.hooksPath=/dev/null'];
+
+export interface GitResult {
+  ok: boolean;
+  stdout: string;
+  stderr: string;
+}
+
+/** Detached, so that Ctrl-C cannot stop it half-way through saving work. */
+export function tryGit(folder: string, args: string[], env: NodeJS.ProcessEnv = {}): Promise<GitResult> {
+  return new Promise((resolve, reject) => {
+    const child = spawn('git', ['-C', folder, ...NO_HOOKS, ...args], {
+      env: { ...process.env, ...UNSET, LC_ALL: 'C', GIT_TERMINAL_PROMPT: '0', ...env },
+      stdio: ['ignore', 'pipe', 'pipe'],
+      detached: true,
+    });
+    const printed = { stdout: '', stderr: '' };
+    for (const name of ['stdout', 'stderr'] as const) {
+      child[name].setEncoding('utf8').on('data', (text: string) => {
+        printed[name] += text;
+      });
+    }
+    child.on('error', (cause) => {
+      const missing = new CaoError('not_installed', 'git was not found. Install it, or put it on the PATH.', { cause });
+      reject(errnoOf(cause) === 'ENOENT' ? missing : cause);
+    });
+    child.on('close', (code) => resolve({ ok: code === 0, stdout: printed.stdout.trimEnd(), stderr: printed.stderr }));
+  });
+}
+
+export function gitFailure(folder: string, { stdout, stderr }: GitResult): CaoError {
+  const cause = (stderr || stdout).replace(/\s+/g, ' ').trim().slice(0, 400).replace(/\.$/, '');
+  return new CaoError('state', `git failed in ${folder}: ${cause}. Mend that, and try again.`);
+}
+
+export async function git(folder: string, args: string[], env?: NodeJS.ProcessEnv): Promise<string> {
+  const result = await tryGit(folder, args, env);
+  if (!result.ok) throw gitFailure(folder, result);
+  return result.stdout;
+}
+
+/** The commit that a name stands for; undefined if there is none. */
+export async function commitOf(folder: string, name: string): Promise<string | undefined> {
+  const { ok, stdout } = await tryGit(folder, ['rev-parse', '-q', '--verify', '--end-of-options', `${name}^{commit}`]);
+  return ok ? stdout : undefined;
+}

@@ -1,0 +1,68 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { CaoError } from '../errors.ts';
+import { ifPresent } from '../system/files.ts';
+import { until } from '../system/poll.ts';
+import { isDirty } from './commits.ts';
+import { commitOf, type GitResult, git, gitFailure, tryGit } from './run.ts';
+
+const RACE_LIMIT_MS = 5000;
+
+/** git trips over a worktree that another process is half-way through adding. */
+async function patiently(repo: string, args: string[]): Promise<string> {
+  let result: GitResult = { ok: false, stdout: '', stderr: '' };
+  await until(async () => {
+    result = await tryGit(repo, args);
+    return result.ok || !/commondir|\.lock'|worktrees\/|bad object|invalid HEAD/.test(result.stderr);
+  }, RACE_LIMIT_MS);
+  if (!result.ok) throw gitFailure(repo, result);
+  return result.stdout;
+}
+
+export async function checkBranchName(branch: string): Promise<void> {
+  if (!/^(-|HEAD$|@$)/.test(branch) && (await tryGit('/', ['check-ref-format', `refs/heads/${branch}`])).ok) return;
+  throw new CaoError('usage', `${JSON.stringify(branch)} cannot be a branch's name. Use letters, digits, "-" and "/".`);
+}
+
+export async function resolveBase(folder: string, base = 'HEAD'): Promise<string> {
+  const commit = (await commitOf(folder, base)) ?? (await commitOf(folder, `origin/${base}`));
+  if (commit) return commit;
+  await git(folder, ['rev-parse', '--git-dir']);
+  const next = base === 'HEAD' ? 'Make a first commit.' : 'Check the name, or fetch it.';
+  throw new CaoError('usage', `A worktree cannot start from ${JSON.stringify(base)}, which is no commit here. ${next}`);
+}
+
+/** False if the name is taken. Of several processes that try at once, one wins. */
+export const createBranch = async (repo: string, branch: string, commit: string): Promise<boolean> =>
+  (await tryGit(repo, ['update-ref', `refs/heads/${branch}`, commit, ''])).ok;
+
+/** Only while it is still at this commit. */
+export async function deleteBranch(repo: string, branch: string, commit: string): Promise<void> {
+  await tryGit(repo, ['update-ref', '-d', `refs/heads/${branch}`, commit]);
+}
+
+/** The folder that has this branch checked out. */
+export async function checkoutOf(repo: string, branch: string): Promise<string | undefined> {
+  const entries = (await patiently(repo, ['worktree', 'list', '--porcelain'])).split('\n\n');
+  const path = entries
+    .find((entry) => entry.split('\n').includes(`branch refs/heads/${branch}`))
+    ?.match(/^worktree (.*)/)?.[1];
+  return path && (ifPresent(() => realpathSync(path)) ?? path);
+}
+
+export async function addWorktree(repo: string, path: string, branch: string): Promise<void> {
+  await patiently(repo, ['worktree', 'add', '--quiet', path, branch]);
+}
+
+/** Never by force, so git too refuses one that holds uncommitted work or is locked. */
+export async function removeWorktree(repo: string, path: string): Promise<boolean> {
+  if (existsSync(path) && (await isDirty(path))) return false;
+  return (await tryGit(repo, ['worktree', 'remove', path])).ok || !existsSync(path);
+}
+
+/** Whether the main checkout, the remote's default branch or a local branch not among `others` has this commit. */
+export async function isMerged(repo: string, commit: string, others: Set<string>): Promise<boolean> {
+  if ((await tryGit(repo, ['merge-base', '--is-ancestor', commit, 'HEAD'])).ok) return true;
+  const refs = ['refs/heads', 'refs/remotes/*/HEAD'];
+  const holders = await git(repo, ['for-each-ref', '--format=%(refname:lstrip=2)', '--contains', commit, ...refs]);
+  return holders.split('\n').some((name) => name && !others.has(name));
+}
