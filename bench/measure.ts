@@ -17,7 +17,7 @@ export function runSync(box, program, args, input) {
 
 /** The peak resident memory of a command, in MiB. */
 export async function peakMiB(box, command) {
-  const child = Bun.spawn(command, { cwd: box.cwd, env: box.env, stdout: 'ignore' });
+  const child = Bun.spawn(command, { cwd: box.cwd, env: box.env, stdout: 'ignore', stderr: 'ignore' });
   await child.exited;
   const { maxRSS } = child.resourceUsage();
   // Kibibytes or bytes, by platform and version.

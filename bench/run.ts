@@ -2,8 +2,9 @@
 import { cpus } from 'node:os';
 import { benchAgents } from './agents.ts';
 import { benchStatus } from './status.ts';
+import { benchRun } from './tasks.ts';
 
-const PARTS = { status: benchStatus };
+const PARTS = { status: benchStatus, run: benchRun };
 const DEFAULT_AGENTS = ['claude_code', 'codex', 'gemini_cli'];
 
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : [...Object.keys(PARTS), ...DEFAULT_AGENTS];

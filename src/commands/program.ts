@@ -2,6 +2,7 @@ import { Command, CommanderError, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { CaoError } from '../errors.ts';
 import { providers } from '../providers/index.ts';
+import { defineRuns } from './run-program.ts';
 import { defineSetup } from './setup-program.ts';
 import { print } from './shared/print.ts';
 
@@ -13,7 +14,7 @@ Example:
 
 A TARGET is a terminal's id or name, SESSION/NAME, or a session's name.
 Exit codes: 0 done, 1 failure, 2 bad input, 3 the agent asks something, 4 the turn failed,
-5 no such target, 124 timed out, 130 Ctrl-C.`;
+5 no such target, 6 a check was not met, 124 timed out, 130 Ctrl-C.`;
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
@@ -46,31 +47,41 @@ function define(program: Command, agentArgs: string[], finish: (exitCode: number
   const consent = (flag: string, description: string, ...others: string[]): Option =>
     new Option(flag, description).conflicts(others);
 
-  takesMessage(command('launch', 'start agents in a tmux session, and wait until they are ready'))
-    .usage('[options] [message] [-- arguments for the agent]')
-    .option('--agents <profiles>', 'one terminal for each: a name or a Markdown file, with commas between', 'developer')
-    .option('--provider <id>', `the agent CLI: ${providerIds}`)
-    .addOption(consent('--auto-approve', "trust the folder, and run the profile's tools unasked", 'ask'))
-    .addOption(consent('--yolo', 'trust the folder, and run all tools unasked', 'ask'))
-    .addOption(consent('--ask', 'trust the folder; the agent asks before it changes anything'))
-    .option('--allowed-tools <tools>', "replace the profile's tools; may be repeated", collect)
-    .option('--trust-repo', "read the repository's .cao/ files, and let its agent hooks and MCP servers run")
-    .option('--headless', 'do not attach')
-    .option('--session-name <name>', 'name the tmux session cao-<name>')
-    .option('--join', 'add to that session if it exists')
-    .option('--name <name>', "name the terminal (default: the profile's name)")
-    .option('--model <model>', 'the model that the agent uses')
-    .option('--working-directory <dir>', 'where the agent works (default: here)')
-    .option('--env <NAME=value>', 'set a variable for the agent; may be repeated', collect)
-    .option('--no-hooks', 'do not give the agent hooks that report to cao')
-    .option('--ready-timeout <duration>', 'give up if an agent is not ready after this long', '60')
-    .action(async (message, options) =>
-      finish(await (await import('./launch.ts')).launchCommand(message, agentArgs, options)),
-    );
+  const launches = (started: Command): Command =>
+    started
+      .usage('[options] [message] [-- arguments for the agent]')
+      .option(
+        '--agents <profiles>',
+        'one terminal for each: a name or a Markdown file, with commas between',
+        'developer',
+      )
+      .option('--provider <id>', `the agent CLI: ${providerIds}`)
+      .addOption(consent('--auto-approve', "trust the folder, and run the profile's tools unasked", 'ask'))
+      .addOption(consent('--yolo', 'trust the folder, and run all tools unasked', 'ask'))
+      .addOption(consent('--ask', 'trust the folder; the agent asks before it changes anything'))
+      .option('--allowed-tools <tools>', "replace the profile's tools; may be repeated", collect)
+      .option('--trust-repo', "read the repository's .cao/ files, and let its agent hooks and MCP servers run")
+      .option('--worktree', 'work in a new git worktree, on a branch of its own')
+      .option('--branch <name>', "the worktree's branch (default: cao/NAME)")
+      .option('--base <commit>', 'where that branch starts (default: HEAD)')
+      .option('--headless', 'do not attach')
+      .option('--session-name <name>', 'name the tmux session cao-<name>')
+      .option('--join', 'add to that session if it exists')
+      .option('--name <name>', "name the terminal (default: the profile's name)")
+      .option('--model <model>', 'the model that the agent uses')
+      .option('--working-directory <dir>', 'where the agent works (default: here)')
+      .option('--env <NAME=value>', 'set a variable for the agent; may be repeated', collect)
+      .option('--no-hooks', 'do not give the agent hooks that report to cao')
+      .option('--ready-timeout <duration>', 'give up if an agent is not ready after this long', '60');
+
+  launches(takesMessage(command('launch', 'start agents in a tmux session, and wait until they are ready'))).action(
+    async (message, options) => finish(await (await import('./launch.ts')).launchCommand(message, agentArgs, options)),
+  );
 
   command('status', 'show what each terminal is doing')
     .argument('[targets...]')
     .option('-q, --quiet', 'print only the status words')
+    .option('--global', 'look in every repository')
     .action(async (targets, options) => finish(await (await import('./status.ts')).status(targets, options)));
 
   takesMessage(command('send', 'send a message, and print the reply').argument('<target>'))
@@ -117,6 +128,7 @@ function define(program: Command, agentArgs: string[], finish: (exitCode: number
     .argument('[targets...]')
     .option('--session <name>', "all of this session's terminals")
     .option('--all', "all of this repository's terminals")
+    .option('--global', 'look in every repository; alone, it ends all of your terminals')
     .action(async (targets, options) => finish(await (await import('./shutdown.ts')).shutdown(targets, options)));
 
   command('explain', 'show a status with the evidence and the rule behind it')
@@ -136,6 +148,7 @@ function define(program: Command, agentArgs: string[], finish: (exitCode: number
       finish(await (await import('../mcp/server.ts')).serve(given));
     });
 
+  defineRuns(program, { command, launches, takesMessage, collect, agentArgs, finish });
   defineSetup(program, { inFolder, takesMessage, collect, finish });
 
   program
@@ -150,13 +163,14 @@ function define(program: Command, agentArgs: string[], finish: (exitCode: number
 function prepare(argv: string[]): { own: string[]; agentArgs: string[] } {
   const name = argv.find((word, index) => !word.startsWith('-') && argv[index - 1] !== '-C');
   const split = argv.includes('--') ? argv.indexOf('--') : argv.length;
+  const startsAgents = name === 'launch' || name === 'run';
   const isText = (word: string, index: number): boolean =>
-    (name === 'send' || name === 'launch') &&
+    (name === 'send' || startsAgents) &&
     index < split &&
     /^-(?!C)[^=\s]*\s/.test(word) &&
     argv[index - 1] !== '--message';
   const words = argv.map((word, index) => (isText(word, index) ? `--message=${word}` : word));
-  return name === 'launch'
+  return startsAgents
     ? { own: words.slice(0, split), agentArgs: words.slice(split + 1) }
     : { own: words, agentArgs: [] };
 }

@@ -1,0 +1,49 @@
+# .github/workflows/agents.yaml
+name: Agents
+on:
+  pull_request:
+  workflow_dispatch:
+    inputs:
+      job: { type: choice, options: [fix-tests, migrate] }
+
+env:
+  CAO_PROVIDER: claude_code
+  ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
+  OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
+
+jobs:
+  fix-tests:
+    if: inputs.job == 'fix-tests'
+    runs-on: ubuntu-latest
+    container: ${{ vars.AGENTS_IMAGE }}
+    permissions: { contents: write }
+    steps:
+      - uses: actions/checkout@v4
+      - run: sh ci/fix-tests.sh
+      - run: if git rev-parse -q --verify cao/fix-tests; then git push origin cao/fix-tests; fi
+
+  review:
+    if: github.event_name == 'pull_request'
+    runs-on: ubuntu-latest
+    container: ${{ vars.AGENTS_IMAGE }}
+    permissions: { contents: read }
+    steps:
+      - uses: actions/checkout@v4
+        with: { fetch-depth: 0, persist-credentials: false }
+      - run: sh ci/review.sh "origin/$GITHUB_BASE_REF"
+
+  migrate:
+    if: inputs.job == 'migrate'
+    runs-on: ubuntu-latest
+    container: ${{ vars.AGENTS_IMAGE }}
+    permissions: { contents: write }
+    strategy:
+      fail-fast: false
+      matrix: { shard: [1, 2, 3] }
+    steps:
+      - uses: actions/checkout@v4
+      - run: sh ci/migrate.sh "$SHARD/3"
+        env: { SHARD: "${{ matrix.shard }}" }
+      - uses: actions/upload-artifact@v4
+        if: always()
+        with: { name: "reports-${{ matrix.shard }}", path: reports }

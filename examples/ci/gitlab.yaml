@@ -1,0 +1,30 @@
+# .gitlab-ci.yml. Set AGENTS_IMAGE, the API keys and PUSH_URL (a URL with a token that may push) as CI/CD variables.
+default:
+  image: $AGENTS_IMAGE
+  artifacts:
+    when: always
+    paths: [reports]
+    reports: { junit: reports/junit.xml }
+
+variables:
+  CAO_PROVIDER: claude_code
+
+fix-tests:
+  when: manual
+  script:
+    - sh ci/fix-tests.sh
+    - if git rev-parse -q --verify cao/fix-tests; then git push "$PUSH_URL" cao/fix-tests; fi
+
+review:
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+  variables: { GIT_DEPTH: "0" }
+  script:
+    - sh ci/review.sh "$CI_MERGE_REQUEST_DIFF_BASE_SHA"
+
+migrate:
+  when: manual
+  parallel: 3
+  script:
+    - git remote set-url --push origin "$PUSH_URL"
+    - sh ci/migrate.sh "$CI_NODE_INDEX/$CI_NODE_TOTAL"

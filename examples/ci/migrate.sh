@@ -1,0 +1,11 @@
+#!/bin/sh
+# Runs part $1 of the migration, such as 2/3, and pushes the branches of the tasks that passed.
+set -eu
+mkdir -p reports
+status=0
+
+cao run --tasks "$(dirname "$0")/migration.yaml" --shard "$1" --jobs 2 --auto-approve --json \
+  --junit reports/junit.xml --artifacts reports > reports/results.json || status=$?
+branches=$(node -p 'JSON.parse(fs.readFileSync(0)).filter((r) => r.state === "passed" && r.changed).map((r) => r.branch).join(" ")' < reports/results.json)
+for branch in $branches; do git push origin "$branch"; done
+exit "$status"

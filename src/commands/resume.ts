@@ -1,0 +1,41 @@
+import { CaoError, worstExitCode } from '../errors.ts';
+import { reportOf } from '../status/report.ts';
+import { resume } from '../terminals/resume.ts';
+import { findAll, liveTerminals } from '../terminals/targets.ts';
+import type { Terminal } from '../terminals/terminal.ts';
+import { terminalView } from '../terminals/views.ts';
+import { type ContextOptions, plainContext } from './shared/context.ts';
+import { cancellation, parseDuration } from './shared/options.ts';
+import { needsAnswer } from './shared/outcome.ts';
+import { print, warn, withSpinner } from './shared/print.ts';
+
+export async function resumeCommand(
+  targets: string[],
+  options: ContextOptions & { readyTimeout: string },
+): Promise<number> {
+  const ready = { timeoutMs: parseDuration('--ready-timeout', options.readyTimeout), signal: cancellation() };
+  const context = plainContext(options);
+  const terminals = targets.length > 0 ? findAll(targets) : liveTerminals();
+  const resumed = new Set<Terminal>();
+  const problems: CaoError[] = [];
+  async function resumeOne(terminal: Terminal): Promise<void> {
+    const { id, name } = terminal.launch;
+    if (await resume(terminal, context, ready)) {
+      resumed.add(terminal);
+      if (reportOf(terminal.journal.state).question) problems.push(needsAnswer(terminal));
+    } else if (targets.length > 0) print.note(`${id} (${name}) is running, so it was left alone.`);
+  }
+  const results = await withSpinner('Resuming', () => Promise.allSettled(terminals.map(resumeOne)));
+  for (const result of results) {
+    if (result.status === 'fulfilled') continue;
+    if (!(result.reason instanceof CaoError) || terminals.length === 1) throw result.reason;
+    problems.push(result.reason);
+  }
+
+  const done = terminals.filter((terminal) => resumed.has(terminal));
+  if (options.json) print.json(done.map(terminalView));
+  else for (const { launch } of done) print.result(launch.id);
+  if (targets.length + done.length + problems.length === 0) print.note('No terminal here is dead.');
+  for (const { message, detail } of problems) warn(message, detail);
+  return worstExitCode(problems.map(({ exitCode }) => exitCode)) || Number(problems.length > 0);
+}

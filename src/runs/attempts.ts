@@ -1,0 +1,111 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { CaoError } from '../errors.ts';
+import { reportOf } from '../status/report.ts';
+import { flatten } from '../status/text.ts';
+import { PRIVATE_FILE } from '../system/files.ts';
+import { enqueue } from '../terminals/send.ts';
+import { providerOf, type Terminal } from '../terminals/terminal.ts';
+import { awaitTree } from '../terminals/tree.ts';
+import { awaitOwnTurn, type Waited } from '../terminals/wait.ts';
+import { runCheck } from './check.ts';
+import type { Result, Task } from './task.ts';
+
+const DEFAULT_ATTEMPTS = 3;
+
+export interface Sitting {
+  task: Task;
+  terminal: Terminal;
+  /** Filled in as the task goes, so that it is right however it ends. */
+  result: Result;
+  scratch: string;
+  env: NodeJS.ProcessEnv;
+  checkLimitMs: number;
+  signal: AbortSignal;
+  say(news: string): void;
+}
+
+interface Fault {
+  /** "The check `npm test` exited 1" */
+  cause: string;
+  output: string;
+  next: string;
+}
+
+function unanswered({ terminal, stop }: Waited): CaoError {
+  const { question } = reportOf(terminal.journal.state);
+  const choices = question?.choices.map((label, index) => `${index + 1}. ${label}`) ?? [];
+  const what = stop === 'question' ? 'asked a question' : 'showed a screen that cao cannot type into';
+  const message = `The agent ${what}, and a run has nobody to answer. Use --auto-approve, or \`cao launch\` and \`cao answer\`.`;
+  return new CaoError('needs_answer', message, {
+    detail: question ? [question.text, ...choices].join('\n') : undefined,
+  });
+}
+
+/** The last reply, once the agent and its workers are done. */
+async function converse({ terminal, signal }: Sitting, message: string): Promise<string> {
+  const options = { timeoutMs: 0, signal };
+  const own = await awaitOwnTurn(terminal, enqueue(terminal, message), options);
+  const waited = own.stop || own.turn.outcome?.error ? own : ((await awaitTree(terminal, options)) ?? own);
+  signal.throwIfAborted();
+  if (waited.stop) throw unanswered(waited);
+  const { outcome } = waited.turn;
+  if (!outcome || terminal.journal.state.shutDown)
+    throw new CaoError('interrupted', 'Another command shut the agent down. Run the task again.');
+  if (outcome.error?.code === 'agent_exited')
+    throw new CaoError(
+      'agent_exited',
+      `${providerOf(terminal).label} exited. \`cao output ${terminal.launch.id} --screen\` shows its last screen.`,
+    );
+  if (outcome.error) throw new CaoError(outcome.error.code, outcome.error.message);
+  return outcome.reply ? terminal.readBody(outcome.reply.body) : '';
+}
+
+async function firstToFail(kind: string, commands: string[], sitting: Sitting): Promise<Fault | undefined> {
+  const { task, terminal, result, scratch, signal } = sitting;
+  const { id: terminalId, workingDirectory: folder } = terminal.launch;
+  const env = {
+    ...sitting.env,
+    CAO_REPLY_FILE: join(scratch, 'reply'),
+    CAO_TASK: task.name,
+    CAO_ATTEMPT: String(result.attempts),
+  };
+  for (const command of commands) {
+    signal.throwIfAborted();
+    const failure = await runCheck(command, { terminalId, folder, env, limitMs: sitting.checkLimitMs, signal });
+    signal.throwIfAborted();
+    const next = 'Mend the cause, and leave the check as it is.';
+    if (failure) return { cause: `The ${kind} \`${flatten(command)}\` ${failure.how}`, output: failure.output, next };
+  }
+  return undefined;
+}
+
+function judge(reply: string, sitting: Sitting): Fault | Promise<Fault | undefined> {
+  const { task, result, scratch } = sitting;
+  const verdict = task.schema?.judge(reply);
+  if (verdict && 'faults' in verdict)
+    return { cause: 'The reply does not fit the schema', output: verdict.faults, next: 'Reply again.' };
+  result.data = verdict?.data ?? null;
+  writeFileSync(join(scratch, 'reply'), verdict ? JSON.stringify(verdict.data) : reply, PRIVATE_FILE);
+  return firstToFail('check', task.spec.check ?? [], sitting);
+}
+
+const unmet = ({ cause, output }: Fault, more: string): CaoError =>
+  new CaoError('check_failed', `${cause}${more}.`, { detail: output });
+
+/** Returns when the task has passed. Every other ending is thrown. */
+export async function attempt(sitting: Sitting, first: string): Promise<void> {
+  const { task, result, say } = sitting;
+  const most = task.spec.attempts ?? DEFAULT_ATTEMPTS;
+  const format = task.schema && `End your final reply with JSON that fits this JSON Schema:\n${task.schema.text}`;
+  for (let parts = [first]; ; ) {
+    Object.assign(result, { attempts: result.attempts + 1, data: null });
+    const fault = await judge(await converse(sitting, [...parts, format].filter(Boolean).join('\n\n')), sitting);
+    if (!fault) break;
+    if (result.attempts >= most) throw unmet(fault, ` (attempt ${most} of ${most})`);
+    say(`${fault.cause}. Attempt ${result.attempts + 1} of ${most}.`);
+    parts = [`${fault.cause}${fault.output ? ':' : ', and printed nothing.'}`, fault.output, fault.next];
+  }
+  const fault = await firstToFail('assertion', task.spec.assert ?? [], sitting);
+  if (fault) throw unmet(fault, '');
+}

@@ -1,0 +1,68 @@
+import { commitAll, mergeIn, watchCheckout, writeDiff } from '../git/commits.ts';
+import { gitCommonDir } from '../git/common-dir.ts';
+import { git } from '../git/run.ts';
+import type { Worktree } from '../store/worktree-store.ts';
+import { discard, openWorktree } from '../terminals/worktree.ts';
+import type { Note } from './ledger.ts';
+import type { Result, Task } from './task.ts';
+
+type Changes = Partial<Pick<Result, 'changed' | 'worktree' | 'branch' | 'commit'>>;
+
+/** Where a task works. */
+export interface Checkout {
+  folder: string;
+  worktree?: Worktree;
+  /** Brings in the work of the tasks that it needs, and returns the commit that its own starts from. */
+  begin(): Promise<string | undefined>;
+  /** Saves what the agent has left. */
+  finish(diffFile: string | undefined): Promise<Changes>;
+  /** For when no agent ever worked in it. */
+  abandon(): Promise<Changes>;
+}
+
+export async function inPlace({ folder, mayWrite }: Task, scratch: string): Promise<Checkout> {
+  // The task runs also where git will not read the checkout, as with one that another user owns.
+  const compare =
+    mayWrite && gitCommonDir(folder) ? await watchCheckout(folder, scratch).catch(() => undefined) : undefined;
+  return {
+    folder,
+    begin: async () => undefined,
+    finish: async (diffFile) => ({ changed: (await compare?.(diffFile)) ?? false }),
+    abandon: async () => ({}),
+  };
+}
+
+/** `earlier` is what a run that is being continued left. */
+export async function inWorktree(
+  root: string,
+  task: Task,
+  parents: Result[],
+  earlier: Note | undefined,
+): Promise<Checkout> {
+  const sources = parents.flatMap(({ name, commit }) => (commit ? { name, commit } : []));
+  const { worktree, folder, isNew } = await openWorktree(root, task.folder, task.slug, {
+    branch: task.worktree?.branch ?? earlier?.branch,
+    base: sources[0]?.commit ?? task.worktree?.base,
+  });
+  const { path, branch } = worktree;
+  const title = `Run the task "${task.name}"`;
+  let start = worktree.base;
+  return {
+    folder,
+    worktree,
+    async begin() {
+      if (!isNew) await commitAll(path, branch, title);
+      for (const { name, commit } of sources)
+        if (!isNew || commit !== worktree.base) await mergeIn(path, commit, `"${name}"`);
+      start = (earlier?.branch === branch && earlier.start) || (await git(path, ['rev-parse', 'HEAD']));
+      return start;
+    },
+    async finish(diffFile) {
+      const saved = await commitAll(path, branch, title);
+      if (diffFile) await writeDiff(path, start, saved.commit, diffFile);
+      return { ...saved, changed: saved.commit !== start };
+    },
+    abandon: async () =>
+      isNew && (await discard(root, worktree, worktree.base)) ? { worktree: null, branch: null } : {},
+  };
+}

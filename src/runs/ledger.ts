@@ -1,0 +1,55 @@
+import { createHash } from 'node:crypto';
+import { mkdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { disk, PRIVATE_FOLDER, replaceFile } from '../system/files.ts';
+import { parseObject } from '../system/json.ts';
+import type { Result, Task } from './task.ts';
+
+/** What `--continue` goes by. This is a stored format: add to it, and change nothing. */
+export interface Note {
+  fingerprint: string;
+  branch?: string;
+  /** The commit that the task's own work started from. */
+  start?: string;
+  result?: Result;
+}
+
+const hash = (...parts: unknown[]): string => createHash('sha256').update(JSON.stringify(parts)).digest('hex');
+
+/** It changes when the task is edited, or one that it needs has run again. */
+export const fingerprintOf = ({ spec, attachment, schema, agents }: Task, parents: Result[]): string =>
+  hash(
+    Object.entries({ ...spec, timeout: 0, attempts: 0 }).sort(),
+    attachment,
+    schema?.text,
+    agents.map(({ provider }) => provider.id),
+    parents.map(({ turn }) => turn?.id),
+  );
+
+/** How far each task of one file has got. */
+export class Ledger {
+  readonly #folder: string;
+  readonly #file: string;
+
+  constructor(root: string, file: string) {
+    this.#folder = join(root, 'results');
+    this.#file = file;
+  }
+
+  #path({ name }: Task): string {
+    return join(this.#folder, `${hash(this.#file, name).slice(0, 32)}.json`);
+  }
+
+  read(task: Task): Note | undefined {
+    return parseObject(disk.read(this.#path(task))) as Note | undefined;
+  }
+
+  write(task: Task, note: Note): void {
+    mkdirSync(this.#folder, PRIVATE_FOLDER);
+    replaceFile(this.#path(task), JSON.stringify(note));
+  }
+
+  forget(task: Task): void {
+    rmSync(this.#path(task), { force: true });
+  }
+}

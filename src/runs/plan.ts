@@ -1,0 +1,118 @@
+import { realpathSync } from 'node:fs';
+import { isFile, isFolder, pathFrom, repoRoot } from '../config/places.ts';
+import { CaoError } from '../errors.ts';
+import { gitCommonDir } from '../git/common-dir.ts';
+import { checkBranchName, resolveBase } from '../git/worktrees.ts';
+import { limitsOf } from '../profiles/tools.ts';
+import { parseDuration } from '../system/duration.ts';
+import { readText } from '../system/read-text.ts';
+import { freeName } from '../terminals/names.ts';
+import type { Agent } from '../terminals/prepare.ts';
+import { checkMessage } from '../terminals/send.ts';
+import { mayDelegate } from '../terminals/servers.ts';
+import { requireRepo } from '../terminals/worktree.ts';
+import { inShard, parentsFirst, type Shard } from './graph.ts';
+import { loadSchema } from './reply-schema.ts';
+import type { Instance, Task, TaskSpec } from './task.ts';
+
+export interface PlanOptions {
+  /** A `file` or a `schema` is looked for here, and then in the current folder. */
+  home: string;
+  shard: Shard | undefined;
+  yolo: boolean;
+  checkProvider(name: string): Promise<unknown>;
+  agentsFor(profiles: string, provider: string | undefined): Promise<Agent[]>;
+}
+
+/** Loads what a key of a task names, once for each distinct value, and lays a fault at that key's line. */
+type Look = <T>(instance: Instance, key: keyof TaskSpec, value: unknown, load: () => T | Promise<T>) => Promise<T>;
+
+function looker(): Look {
+  const loaded = new Map<string, unknown>();
+  return async <T>({ blame }: Instance, key: keyof TaskSpec, value: unknown, load: () => T | Promise<T>) => {
+    const id = JSON.stringify([key, value]);
+    try {
+      if (!loaded.has(id)) loaded.set(id, await load());
+      return loaded.get(id) as T;
+    } catch (error) {
+      throw error instanceof CaoError && error.code === 'usage' ? blame(key, error.message) : error;
+    }
+  };
+}
+
+function folderAt(path: string): string {
+  const folder = pathFrom('.', path);
+  if (isFolder(folder)) return realpathSync(folder);
+  throw new CaoError(
+    'usage',
+    `The working directory ${JSON.stringify(path)} is not a folder. Create it, or check the path.`,
+  );
+}
+
+function writes({ profile, provider }: Agent): boolean {
+  const limits = limitsOf(profile.allowedTools);
+  // One that may delegate can have a worker write.
+  const delegates = mayDelegate({ allowedTools: profile.allowedTools, delegates: profile.delegates ?? null });
+  return !limits || limits.write || limits.shell || provider.enforcement === null || delegates;
+}
+
+async function planTask(
+  instance: Instance,
+  slug: string,
+  parents: Task[],
+  look: Look,
+  options: PlanOptions,
+): Promise<Task> {
+  const { name, aliases, spec, isCompared } = instance;
+  const { message, file, schema, branch, base, timeout = '0', working_directory: where = '.' } = spec;
+  const near = (path: string): string => [pathFrom(options.home, path)].find(isFile) ?? pathFrom('.', path);
+  const attachment =
+    file === undefined ? undefined : await look(instance, 'file', file, () => readText(near(file), 'message'));
+  if (!message?.trim() && !attachment?.trim())
+    throw instance.blame('message', `"${name}" has no message. Give it "message" or "file".`);
+  await look(instance, 'message', [message, file], () => checkMessage(`${message ?? ''}${attachment ?? ''}`));
+  // An unset variable in a script must not make a gate that always passes.
+  const empty = (['check', 'assert'] as const).find((key) => spec[key]?.some((command) => !command.trim()));
+  if (empty) throw instance.blame(empty, `"${empty}" is empty. Give it a command.`);
+  const folder = await look(instance, 'working_directory', where, () => folderAt(where));
+  const choice = [spec.agents?.join() || 'developer', spec.provider?.[0]] as const;
+  const agents = (await look(instance, 'agents', choice, () => options.agentsFor(...choice))) as Task['agents'];
+  const mayWrite = options.yolo || agents.some(writes);
+  const isImplied =
+    parents.some(({ worktree }) => worktree) || (isCompared && mayWrite && gitCommonDir(folder) !== undefined);
+  const worktree =
+    (spec.worktree ?? (branch !== undefined || base !== undefined || isImplied)) ? { branch, base } : undefined;
+  if (worktree) {
+    await look(instance, 'worktree', folder, () => requireRepo(folder));
+    await look(instance, 'base', [folder, base], () => resolveBase(folder, base));
+    if (branch !== undefined) await look(instance, 'branch', branch, () => checkBranchName(branch));
+  }
+  return {
+    ...{ name, aliases, slug, spec, attachment, agents, mayWrite, folder, worktree, parents },
+    schema:
+      schema === undefined
+        ? undefined
+        : await look(instance, 'schema', schema, () => loadSchema(typeof schema === 'string' ? near(schema) : schema)),
+    timeoutMs: await look(instance, 'timeout', timeout, () => parseDuration('The timeout', timeout)),
+    lock: worktree ? branch && `branch ${branch}` : mayWrite ? repoRoot(folder) : undefined,
+  };
+}
+
+/** The tasks of this shard, in the order in which they were written. Every fault is found before any agent starts. */
+export async function plan(instances: Instance[], options: PlanOptions): Promise<Task[]> {
+  const look = looker();
+  const ordered = parentsFirst(instances);
+  const own = options.shard ? inShard(instances, options.shard) : new Set(instances);
+  const slugs = new Set<string>();
+  const tasks = new Map<Instance, Task>();
+  for (const instance of ordered) {
+    const [provider] = instance.spec.provider ?? [];
+    if (provider) await look(instance, 'provider', provider, () => options.checkProvider(provider));
+    // Named over the whole file, so that two shards never pick one name; in lower case, which some disks cannot tell apart.
+    const slug = freeName(instance.name.toLowerCase(), slugs);
+    slugs.add(slug);
+    const parents = instance.parents.flatMap((parent) => tasks.get(parent) ?? []);
+    if (own.has(instance)) tasks.set(instance, await planTask(instance, slug, parents, look, options));
+  }
+  return instances.flatMap((instance) => tasks.get(instance) ?? []);
+}

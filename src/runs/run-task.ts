@@ -1,0 +1,132 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { CaoError, type ErrorCode, messageOf } from '../errors.ts';
+import { stopwatch } from '../system/poll.ts';
+import { type LaunchOptions, launch } from '../terminals/launch.ts';
+import type { Terminal } from '../terminals/terminal.ts';
+import { withUsage } from '../terminals/usage.ts';
+import { turnView } from '../terminals/views.ts';
+import { artifactFolder, clearArtifacts, writeArtifacts } from './artifacts.ts';
+import { attempt } from './attempts.ts';
+import { type Checkout, inPlace, inWorktree } from './checkout.ts';
+import { limited } from './deadline.ts';
+import { QUOTED_REPLY } from './expand.ts';
+import { fingerprintOf, type Ledger, type Note } from './ledger.ts';
+import { endTeam } from './orphans.ts';
+import { blankResult, type Result, type Task } from './task.ts';
+
+const STATES: Partial<Record<ErrorCode, Result['state']>> = {
+  check_failed: 'unmet',
+  timeout: 'timed_out',
+  needs_answer: 'waiting',
+};
+
+/** What all the tasks of one run share. */
+export interface Run {
+  root: string;
+  /** Its private folder, which lasts as long as it does. */
+  folder: string;
+  launchOptions(task: Task): Omit<LaunchOptions, 'agents' | 'workingDirectory'>;
+  readyMs: number;
+  checkLimitMs: number;
+  /** Undefined without a task file. */
+  ledger: Ledger | undefined;
+  artifacts: string | undefined;
+  /** Token counts can take a moment to reach the transcript, so they are waited for only if they will be shown. */
+  wantsUsage: boolean;
+  signal: AbortSignal;
+  say(task: Task, news: string): void;
+}
+
+function messageFor({ spec, attachment, parents }: Task, results: Result[]): string {
+  const quote = (_: string, name: string): string => {
+    const quoted = results.filter((_result, index) => parents[index]?.aliases.includes(name));
+    return quoted
+      .map(({ name: own, turn }) => `${quoted.length > 1 ? `[${own}]\n` : ''}${turn?.reply ?? ''}`)
+      .join('\n\n');
+  };
+  const message = parents.length > 0 ? spec.message?.replace(QUOTED_REPLY, quote) : spec.message;
+  return [message, attachment].filter(Boolean).join('\n\n');
+}
+
+/** The first failure is the cause. */
+function fail(result: Result, error: unknown): void {
+  if (result.error) return;
+  const { code, message, detail } =
+    error instanceof CaoError ? error : new CaoError('internal', `Unexpected failure: ${messageOf(error)}.`);
+  Object.assign(result, { state: STATES[code] ?? 'failed', error: { code, message }, detail: detail || null });
+}
+
+async function perform(
+  run: Run,
+  task: Task,
+  parents: Result[],
+  note: Note,
+  earlier: Note | undefined,
+): Promise<Result> {
+  const elapsed = stopwatch();
+  const result = blankResult(task, 'passed');
+  const failed = (error: unknown): void => fail(result, error);
+  const scratch = mkdtempSync(join(run.folder, 'task-'));
+  const artifacts = run.artifacts && artifactFolder(run.artifacts, task);
+  const diffFile = artifacts && clearArtifacts(artifacts);
+  let checkout: Checkout | undefined;
+  let terminals: Terminal[] = [];
+
+  async function work(signal: AbortSignal): Promise<void> {
+    checkout = await (task.worktree ? inWorktree(run.root, task, parents, earlier) : inPlace(task, scratch));
+    const { worktree, folder } = checkout;
+    if (worktree) Object.assign(result, { worktree: worktree.path, branch: worktree.branch });
+    run.ledger?.write(task, Object.assign(note, { branch: worktree?.branch, start: earlier?.start }));
+    note.start = await checkout.begin();
+    run.ledger?.write(task, note);
+    signal.throwIfAborted();
+    const options = { ...run.launchOptions(task), agents: task.agents, workingDirectory: folder, inWorktree: worktree };
+    terminals = await launch(options, { timeoutMs: run.readyMs, signal });
+    const [terminal] = terminals as [Terminal];
+    const say = (news: string): void => run.say(task, news);
+    say(`started on ${result.provider}, in terminal ${terminal.launch.id}.`);
+    const env = { ...process.env, ...options.env };
+    await attempt(
+      { task, terminal, result, scratch, env, checkLimitMs: run.checkLimitMs, signal, say },
+      messageFor(task, parents),
+    );
+  }
+  await limited(task.timeoutMs, run.signal, (signal) =>
+    work(signal).catch((error) => failed(signal.aborted ? signal.reason : error)),
+  );
+
+  const [terminal] = terminals;
+  const newest = terminal?.journal.state.turns.at(-1);
+  const counted = terminal && newest?.outcome && (run.wantsUsage ? await withUsage(terminal, newest) : newest);
+  await endTeam(run.root, terminals).catch(failed);
+  const turn = counted ?? terminal?.journal.state.turns.at(-1);
+  result.turn = terminal && turn ? turnView(terminal, turn) : null;
+  // A worktree whose merge failed is kept, for a person to finish that.
+  const isUnused = !terminal && result.error?.code !== 'state';
+  Object.assign(result, await (isUnused ? checkout?.abandon() : checkout?.finish(diffFile))?.catch(failed));
+  result.seconds = Math.round(elapsed()) / 1000;
+  if (artifacts) writeArtifacts(artifacts, result, terminal?.lastScreen());
+  rmSync(scratch, { recursive: true, force: true });
+  return result;
+}
+
+/** Whatever happens, the agent is ended and its work saved. `parents` are the results of the tasks that it needs. */
+export async function runTask(run: Run, task: Task, parents: Result[]): Promise<Result> {
+  const earlier = run.ledger?.read(task);
+  const note: Note = { fingerprint: run.ledger ? fingerprintOf(task, parents) : '' };
+  try {
+    if (earlier?.fingerprint === note.fingerprint && earlier.result?.state === 'passed') {
+      const carried = { ...earlier.result, carried_over: true };
+      if (run.artifacts) writeArtifacts(artifactFolder(run.artifacts, task), carried);
+      return carried;
+    }
+    const result = await perform(run, task, parents, note, earlier);
+    run.ledger?.write(task, { ...earlier, ...note, ...(result.branch && { branch: result.branch }), result });
+    return result;
+  } catch (error) {
+    const result = blankResult(task, 'failed');
+    fail(result, error);
+    return result;
+  }
+}

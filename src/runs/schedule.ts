@@ -1,0 +1,63 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { PRIVATE_FILE } from '../system/files.ts';
+import { artifactFolder, clearArtifacts, writeArtifacts } from './artifacts.ts';
+import { type Run, runTask } from './run-task.ts';
+import { blankResult, type Result, type Task } from './task.ts';
+
+/** In the tasks' order. Each is read from disk when it is wanted, so that replies do not pile up in memory. */
+export type Results = () => Generator<Result>;
+
+function skip({ artifacts }: Run, task: Task, message: string): Result {
+  const result: Result = { ...blankResult(task, 'skipped'), error: { code: 'interrupted', message } };
+  if (artifacts) {
+    const folder = artifactFolder(artifacts, task);
+    clearArtifacts(folder);
+    writeArtifacts(folder, result);
+  }
+  return result;
+}
+
+/** Runs up to `jobs` tasks at a time: always the first whose needs have ended and whose checkout is free. */
+export async function runAll(
+  run: Run,
+  tasks: Task[],
+  jobs: number,
+  ended: (task: Task, result: Result) => void,
+): Promise<Results> {
+  const fileOf = ({ slug }: Task): string => join(run.folder, `${slug}.json`);
+  const read = (task: Task): Result => JSON.parse(readFileSync(fileOf(task), 'utf8'));
+  const waiting = new Set(tasks);
+  const states = new Map<Task, Result['state']>();
+  const running = new Map<Task, Promise<void>>();
+
+  async function settle(task: Task): Promise<void> {
+    const blocker = task.parents.find((parent) => states.get(parent) !== 'passed');
+    const excuse = run.signal.aborted
+      ? 'The run was stopped before it began.'
+      : blocker && `It needs "${blocker.name}", which did not pass.`;
+    const result = excuse ? skip(run, task, excuse) : await runTask(run, task, task.parents.map(read));
+    writeFileSync(fileOf(task), JSON.stringify(result), PRIVATE_FILE);
+    states.set(task, result.state);
+    ended(task, result);
+  }
+  const mayStart = ({ parents, lock }: Task): boolean =>
+    parents.every((parent) => states.has(parent)) &&
+    !(lock && [...running.keys()].some((other) => other.lock === lock));
+
+  while (waiting.size + running.size > 0) {
+    for (const task of waiting) {
+      if (running.size >= jobs) break;
+      if (!mayStart(task)) continue;
+      waiting.delete(task);
+      running.set(
+        task,
+        settle(task).finally(() => running.delete(task)),
+      );
+    }
+    await Promise.race(running.values());
+  }
+  return function* results() {
+    for (const task of tasks) yield read(task);
+  };
+}

@@ -1,0 +1,100 @@
+import type { Failure } from '../errors.ts';
+import type { Agent } from '../terminals/prepare.ts';
+import type { TurnView } from '../terminals/views.ts';
+import type { WorktreeRequest } from '../terminals/worktree.ts';
+import type { ReplySchema } from './reply-schema.ts';
+
+/** A task as a user writes it, in a file or in flags. */
+export interface TaskSpec {
+  name?: string;
+  message?: string;
+  file?: string;
+  agents?: string[];
+  provider?: string[];
+  model?: string;
+  working_directory?: string;
+  worktree?: boolean;
+  branch?: string;
+  base?: string;
+  check?: string[];
+  assert?: string[];
+  schema?: string | Record<string, unknown>;
+  attempts?: number;
+  timeout?: string;
+  needs?: string[];
+  matrix?: Record<string, string[]>;
+}
+
+/** A spec, with what tells its writer where a fault in it is. */
+export interface Written {
+  spec: TaskSpec;
+  blame(key: keyof TaskSpec, problem: string): Error;
+}
+
+/** One row of a spec's matrix, on one provider. */
+export interface Instance extends Written {
+  name: string;
+  /** The names that `needs` can give for it. */
+  aliases: string[];
+  /** It is one of several providers' goes at the same task. */
+  isCompared: boolean;
+  parents: Instance[];
+}
+
+/** Ready to run: all that could be wrong with it has been looked for. */
+export interface Task {
+  name: string;
+  aliases: string[];
+  /** Its name as a terminal, a branch and a folder can have it. */
+  slug: string;
+  spec: TaskSpec;
+  /** The text of its `file`, which is never filled in. */
+  attachment: string | undefined;
+  agents: [Agent, ...Agent[]];
+  mayWrite: boolean;
+  folder: string;
+  worktree: WorktreeRequest | undefined;
+  schema: ReplySchema | undefined;
+  timeoutMs: number;
+  parents: Task[];
+  /** What it cannot share with a task that runs at the same time. */
+  lock: string | undefined;
+}
+
+/** The JSON of a task's result. Scripts depend on every field. */
+export interface Result {
+  name: string;
+  provider: string;
+  state: 'passed' | 'failed' | 'unmet' | 'timed_out' | 'waiting' | 'skipped';
+  attempts: number;
+  changed: boolean;
+  worktree: string | null;
+  branch: string | null;
+  commit: string | null;
+  turn: TurnView | null;
+  error: Failure | null;
+  /** The reply's JSON, where it fits the task's schema. */
+  data: unknown;
+  /** What goes with the error: a check's output, a question or a screen. */
+  detail: string | null;
+  seconds: number;
+  /** It passed in an earlier run, and `--continue` did not run it again. */
+  carried_over: boolean;
+}
+
+export const blankResult = ({ name, agents }: Task, state: Result['state']): Result => ({
+  name,
+  provider: agents[0].provider.id,
+  state,
+  attempts: 0,
+  changed: false,
+  worktree: null,
+  branch: null,
+  commit: null,
+  turn: null,
+  error: null,
+  data: null,
+  detail: null,
+  seconds: 0,
+  carried_over: false,
+});
