@@ -69,6 +69,8 @@ export interface ScreenRules {
     cursor: Pattern;
     /** The choice that takes typed text. */
     freeText?: Pattern;
+    /** The choice that Esc gives, where Enter on it waits for more. */
+    escape?: Pattern;
   };
   /** The first that matches decides. */
   rules: Rule[];

@@ -1,6 +1,7 @@
 import { CaoError } from '../errors.ts';
 import { type Choice, choicesFor, type OpenDialog, sameDialog } from '../status/dialog.ts';
 import { reportOf } from '../status/report.ts';
+import { matches } from '../status/rules.ts';
 import { skeleton } from '../status/text.ts';
 import { stopwatch, until } from '../system/poll.ts';
 import { CONTROL_CHARACTERS } from './input.ts';
@@ -48,7 +49,8 @@ async function fillIn(terminal: Terminal, dialog: OpenDialog, { index, text = ''
 
 /** Picks a choice in the open dialog, and sees it close. */
 export async function choose(terminal: Terminal, dialog: OpenDialog, choice: Choice): Promise<void> {
-  const keys = dialog.keys?.[choice.index];
+  const takesEscape = matches(providerOf(terminal).screen.dialog.escape, dialog.choices[choice.index]);
+  const keys = takesEscape ? ['Escape'] : dialog.keys?.[choice.index];
   if (keys) {
     await press(terminal, keys);
     if (await until(async () => !(await reread(terminal, dialog)), SELECT_LIMIT_MS)) return;
