@@ -100,7 +100,8 @@ export function judge(evidence: Evidence): Verdict | undefined {
   if (saw.background && quietMs < QUIET_MS.afterBackground) return undefined;
   if (ending) return ending;
   if (reading.status === 'unknown' || quietMs < QUIET_MS.recorded) return undefined;
-  if (unmarked) return unmarked;
+  // Some agents record the part of a reply that they had when they were stopped just as they record a whole one.
+  if (unmarked) return reading.reason === 'interrupted' && saw.movement ? INTERRUPTED : unmarked;
   if (evidence.restored) return saw.boxEmptied || quietMs >= QUIET_MS.noReply ? INTERRUPTED : undefined;
   return fromScreen(evidence);
 }
