@@ -1,11 +1,13 @@
 import { CaoError } from '../errors.ts';
 import { claudeCode } from './claude-code/index.ts';
 import { codex } from './codex/index.ts';
+import { copilotCli } from './copilot-cli/index.ts';
 import { demo } from './demo/index.ts';
 import { geminiCli } from './gemini-cli/index.ts';
 import type { Provider } from './provider.ts';
+import { qwenCode } from './qwen-code/index.ts';
 
-export const providers: Provider[] = [claudeCode, codex, geminiCli, demo];
+export const providers: Provider[] = [claudeCode, codex, geminiCli, copilotCli, qwenCode, demo];
 
 const ALIASES = new Map([['mock_cli', demo.id]]);
 

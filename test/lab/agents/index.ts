@@ -9,6 +9,8 @@
 //   chrome               lines that imitate its busy line, dialog and error
 import { claudeCode } from './claude-code.ts';
 import { codex } from './codex.ts';
+import { copilotCli } from './copilot-cli.ts';
 import { geminiCli } from './gemini-cli.ts';
+import { qwenCode } from './qwen-code.ts';
 
-export const AGENTS = [claudeCode, codex, geminiCli];
+export const AGENTS = [claudeCode, codex, geminiCli, copilotCli, qwenCode];

@@ -45,6 +45,9 @@ function callOf(body, step) {
 
 export async function write(req, res, body, step, chunks) {
   const json = (code, value) => res.writeHead(code, { 'content-type': 'application/json' }).end(JSON.stringify(value));
+  // Copilot CLI calls a provider of the user's own without a key, and learns from the answer that it needs one.
+  if (!/^Bearer \S/.test(req.headers.authorization ?? ''))
+    return json(401, { error: { type: 'invalid_request_error', message: 'No API key was given.' } });
   if (step.fail) {
     failed.push(read(req, body).user);
     return json(step.fail, { error: { type: 'api_error', message: `stand-in failure ${step.fail}` } });

@@ -1,0 +1,63 @@
+import { dirname, join } from 'node:path';
+import stripJsonComments from 'strip-json-comments';
+import { type Loose, listOf, objectOf, parseObject, stringOf } from '../../system/json.ts';
+import type { LaunchRequest } from '../provider.ts';
+
+const SERVER_FILES = ['.mcp.json', '.github/mcp.json'];
+const SETTINGS_FILES = ['.github/copilot', '.claude'].flatMap((folder) => [
+  `${folder}/settings.json`,
+  `${folder}/settings.local.json`,
+]);
+
+/** A file that it cannot parse is one that it does not use. */
+export const readConfig = ({ disk }: LaunchRequest, path: string): Loose =>
+  parseObject(stripJsonComments(disk.read(path) ?? '', { trailingCommas: true }).trim()) ?? {};
+
+/** The working directory and those above it, up to the repo's root. */
+function repoFolders({ workingDirectory, disk }: LaunchRequest): string[] {
+  const folders = [workingDirectory];
+  for (let folder = workingDirectory; !disk.exists(join(folder, '.git')); folders.push(folder)) {
+    if (dirname(folder) === folder) return [workingDirectory];
+    folder = dirname(folder);
+  }
+  return folders;
+}
+
+const inRepo = (request: LaunchRequest, names: string[]): string[] =>
+  repoFolders(request).flatMap((folder) => names.map((name) => join(folder, name)));
+
+function serversIn(request: LaunchRequest, path: string): string[] {
+  const config = readConfig(request, path);
+  return Object.keys(objectOf(config.mcpServers ?? config.servers ?? config));
+}
+
+export const repoServers = (request: LaunchRequest): string[] =>
+  inRepo(request, SERVER_FILES).flatMap((path) => serversIn(request, path));
+
+function pluginServers(request: LaunchRequest, folder: string): string[] {
+  const manifests = ['.', '.plugin', '.github/plugin', '.claude-plugin'].map((place) =>
+    readConfig(request, join(folder, place, 'plugin.json')),
+  );
+  const files = [...SERVER_FILES, 'mcp.json', ...manifests.flatMap(({ mcpServers }) => stringOf(mcpServers) ?? [])];
+  return [
+    ...manifests.flatMap(({ mcpServers }) => Object.keys(objectOf(mcpServers))),
+    ...files.flatMap((file) => serversIn(request, join(folder, file))),
+  ];
+}
+
+export function userServers(request: LaunchRequest, agentHome: string): string[] {
+  const plugins = listOf(readConfig(request, join(agentHome, 'config.json')).installedPlugins).flatMap(
+    (plugin) => stringOf(objectOf(plugin).cache_path) ?? [],
+  );
+  return [
+    ...serversIn(request, join(agentHome, 'mcp-config.json')),
+    ...plugins.flatMap((folder) => pluginServers(request, folder)),
+  ];
+}
+
+export const repoSettings = (request: LaunchRequest): Loose[] =>
+  inRepo(request, SETTINGS_FILES).map((path) => readConfig(request, path));
+
+export const repoHasHooks = (request: LaunchRequest): boolean =>
+  inRepo(request, ['.github/hooks']).some((folder) => request.disk.list(folder).length > 0) ||
+  repoSettings(request).some(({ hooks }) => Object.keys(objectOf(hooks)).length > 0);

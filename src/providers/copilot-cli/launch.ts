@@ -1,0 +1,110 @@
+import { join } from 'node:path';
+import type { Loose } from '../../system/json.ts';
+import { KEEP_COLOUR, linksTo, runsUnasked } from '../common.ts';
+import type { LaunchPlan, LaunchRequest, McpServer } from '../provider.ts';
+import { readConfig, repoHasHooks, repoServers, userServers } from './config.ts';
+import { HOOKS } from './events.ts';
+import { toolArgs } from './tools.ts';
+
+type Part = Partial<Pick<LaunchPlan, 'args' | 'env' | 'files' | 'links' | 'folders' | 'unmet'>>;
+
+// Set in a Copilot shell. Inherited, they would tie the new agent to the one that ran cao.
+const PARENT_SESSION = {
+  COPILOT_AGENT_SESSION_ID: undefined,
+  COPILOT_LOADER_PID: undefined,
+  COPILOT_RUN_APP: undefined,
+  COPILOT_SUPERVISED: undefined,
+};
+
+/** A plugin for this launch alone carries the hooks, and the profile as a custom agent. */
+function plugin({ folder, hookCommand, prompt }: LaunchRequest): Part {
+  const hooks = Object.fromEntries(
+    hookCommand ? HOOKS.map((event) => [event, [{ type: 'command', bash: hookCommand(event) }]]) : [],
+  );
+  return {
+    args: ['--plugin-dir', join(folder, 'plugin'), ...(prompt ? ['--agent', 'cao:worker'] : [])],
+    files: {
+      'plugin/plugin.json': JSON.stringify({ name: 'cao', version: '1.0.0', hooks: 'hooks.json' }),
+      'plugin/hooks.json': JSON.stringify({ version: 1, hooks }),
+      ...(prompt && {
+        'plugin/agents/worker.agent.md': `---\nname: worker\ndescription: The role of this terminal\n---\n${prompt}\n`,
+      }),
+    },
+  };
+}
+
+const serverConfig = ({ timeoutMs, ...server }: McpServer): Loose => ({
+  type: 'local',
+  ...server,
+  tools: ['*'],
+  timeout: timeoutMs,
+});
+
+/** No flag keeps to the given servers, so each of the others is turned off by name. */
+function servers(request: LaunchRequest, agentHome: string): Part {
+  const { mcpServers, consent, trustRepo, folder } = request;
+  const isYolo = consent === 'yolo';
+  const others = [
+    ...(isYolo ? [] : userServers(request, agentHome)),
+    ...(isYolo && trustRepo ? [] : repoServers(request)),
+  ].filter((name) => !Object.hasOwn(mcpServers, name));
+  const own = Object.entries(mcpServers).map(([name, server]) => [name, serverConfig(server)]);
+  return {
+    args: [
+      ...(isYolo ? [] : ['--disable-builtin-mcps']),
+      ...others.map((name) => `--disable-mcp-server=${name}`),
+      ...(own.length > 0 ? ['--additional-mcp-config', `@${join(folder, 'mcp.json')}`] : []),
+    ],
+    files: { 'mcp.json': JSON.stringify({ mcpServers: Object.fromEntries(own) }) },
+  };
+}
+
+/** What only a setting can change is changed in a private home that links to the user's. */
+function overlay(request: LaunchRequest, agentHome: string): Part {
+  const settings = readConfig(request, join(agentHome, 'settings.json'));
+  const stopsHooks = !request.trustRepo && repoHasHooks(request);
+  const mustAsk = !runsUnasked(request) && (settings.defaultPermissionMode ?? 'manual') !== 'manual';
+  if (!stopsHooks && !mustAsk) return {};
+  const changes = { ...(stopsHooks && { disableAllHooks: true }), ...(mustAsk && { defaultPermissionMode: 'manual' }) };
+  return {
+    env: { COPILOT_HOME: join(request.folder, 'home'), CAO_COPILOT_HOME: agentHome },
+    files: { 'home/settings.json': JSON.stringify({ ...settings, ...changes }) },
+    links: linksTo(agentHome, 'home', ['session-state', ...request.disk.list(agentHome)], ['settings.json']),
+    folders: [join(agentHome, 'session-state')],
+    unmet: stopsHooks ? ["all hooks are off, yours too, to keep the repo's from running (--trust-repo runs them)"] : [],
+  };
+}
+
+export function launch(request: LaunchRequest): LaunchPlan {
+  const { env, model } = request;
+  // Inside another cao terminal, COPILOT_HOME may be that terminal's overlay.
+  const ownHome = env.CAO_COPILOT_HOME || env.COPILOT_HOME || undefined;
+  const agentHome = ownHome ?? join(request.home, '.copilot');
+  const home = overlay(request, agentHome);
+  const parts = [plugin(request), servers(request, agentHome), home];
+  return {
+    ...home,
+    args: [
+      ...toolArgs(request),
+      ...parts.flatMap(({ args = [] }) => args),
+      ...['--add-dir', request.messageFolder],
+      ...(model ? [`--model=${model}`] : []),
+      ...['--session-id', request.conversation],
+    ],
+    env: {
+      ...KEEP_COLOUR,
+      ...PARENT_SESSION,
+      // It spares the trust dialog, which no flag does. It also approves every tool, so it must not be inherited.
+      COPILOT_ALLOW_ALL: runsUnasked(request) ? 'true' : undefined,
+      COPILOT_ASSISTED_APPROVAL: undefined,
+      // Otherwise it may open with an offer to change the terminal's key bindings.
+      COPILOT_SETUP_TERMINAL: 'false',
+      COPILOT_HOME: ownHome,
+      CAO_COPILOT_HOME: undefined,
+      ...home.env,
+    },
+    files: Object.assign({}, ...parts.map(({ files }) => files)),
+    agentHome,
+    namesConversation: true,
+  };
+}

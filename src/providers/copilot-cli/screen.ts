@@ -1,0 +1,78 @@
+import type { ScreenRules } from '../../status/rules.ts';
+
+const WAITING = { status: 'waiting_user_answer', box: false } as const;
+const SPINNER = '^[○◎◉●∙]';
+const ASKS = 'Copilot needs information';
+
+export const screen: ScreenRules = {
+  erase: ' *┃$',
+  box: {
+    top: '^─{3}',
+    bottom: '^─{3}',
+    // Shell mode shows "!" for a prompt. Keeping it in the text makes even an empty box there a draft.
+    prompt: '^(❯ ?|(?=!))',
+    collapsed: '^\\[Paste #\\d+ - [^\\]]+\\]$',
+  },
+  entry: `^ (\\S |${ASKS})`,
+  // The working directory, notices and the command menu.
+  hint: '^( ?\\S{2}|┃| [~/]( \\[|$))',
+  echo: '^ ❯ ',
+  reply: '^ ● ',
+  dialog: {
+    top: '^[╭─]─',
+    bottom: '^[╰─]─',
+    cursor: '❯',
+    freeText: '^Other \\(type',
+    escape: '^No, and tell',
+  },
+  rules: [
+    {
+      id: 'trust',
+      ...WAITING,
+      reason: 'trust',
+      when: { dialog: 'Do you trust the files .* 1\\. Yes' },
+      accept: '^Yes$',
+    },
+    { id: 'question', ...WAITING, reason: 'question', when: { dialog: `^${ASKS}|ctrl\\+d decline` } },
+    { id: 'permission', ...WAITING, reason: 'permission', when: { dialog: '1\\. Yes.* \\d\\. No' } },
+    { id: 'menu', ...WAITING, reason: 'dialog', when: { dialog: '❯ \\d+\\. ', footer: '╯$' } },
+    { id: 'dialog', ...WAITING, reason: 'dialog', when: { footer: '\\b[Ee]sc (to )?(cancel|close|back)' } },
+    // A typed answer goes in a box that looks like the one for messages, but has no status line under it.
+    {
+      id: 'typed-answer',
+      ...WAITING,
+      box: true,
+      reason: 'question',
+      when: { last: '', hints: 'esc cancel', footer: '^$' },
+    },
+
+    { id: 'loading', status: 'unknown', box: true, when: { footer: `${SPINNER} Loading:|^$` } },
+    {
+      id: 'background',
+      status: 'processing',
+      kind: 'background',
+      box: true,
+      when: { footer: `${SPINNER} Waiting for background` },
+    },
+    { id: 'spinner', status: 'processing', box: true, when: { footer: `${SPINNER} |\\besc (esc|again to) ` } },
+    { id: 'sign-in', status: 'error', reason: 'not_signed_in', box: true, when: { hints: 'use /login to sign in' } },
+    {
+      id: 'key-refused',
+      status: 'error',
+      reason: 'not_signed_in',
+      box: true,
+      when: { last: '^✗ Authentication failed' },
+    },
+    {
+      id: 'interrupted',
+      status: 'idle',
+      reason: 'interrupted',
+      box: true,
+      when: { last: '^● Operation cancelled by user$' },
+    },
+    { id: 'api-error', status: 'error', reason: 'api_error', box: true, when: { last: '^✗ ' } },
+    // Notices start as replies do, so a reply cannot be told from what it shows at start-up but by the title.
+    { id: 'done', status: 'completed', box: true, when: { last: '^[● ]' }, unless: { title: '^GitHub Copilot$' } },
+    { id: 'prompt', status: 'idle', box: true },
+  ],
+};

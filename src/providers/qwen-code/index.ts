@@ -1,0 +1,20 @@
+import type { Provider } from '../provider.ts';
+import { hookEvent, transcript } from './events.ts';
+import { input } from './input.ts';
+import { screen } from './screen.ts';
+
+export const qwenCode: Provider = {
+  id: 'qwen_code',
+  label: 'Qwen Code',
+  program: { name: 'qwen', install: 'npm install -g @qwen-code/qwen-code' },
+  testedWith: '0.15.10',
+  enforcement: 'an allow-list (--core-tools)',
+  signIn: 'Set OPENAI_API_KEY and OPENAI_BASE_URL, or run `qwen` once and sign in; then launch again.',
+  launch: async (request) => (await import('./launch.ts')).launch(request),
+  screen,
+  input,
+  // An Enter that follows a paste at once is lost.
+  enterDelayMs: 20,
+  hookEvent,
+  transcript,
+};

@@ -1,0 +1,28 @@
+import { GUARD } from '../common.ts';
+import type { InputPlan, InputRequest } from '../provider.ts';
+
+const MENTION = /@([^\s,;!?()[\]{}.]|\.(?!\s|$))*/g;
+const COMMAND = /^\s*([/!]|\?btw\b|(exit|quit|:w?q!?)$)/;
+
+/** Once a word starts with "@", it reads in each file that is named, and puts one space before every "@". */
+function isRewritten({ text, exists }: InputRequest): boolean {
+  if (!/(^|\s)@/.test(text)) return false;
+  const names = [...text.matchAll(MENTION)].map(([mention]) => mention.slice(1));
+  return /(?<!^|\S )@/.test(text) || names.some((name) => name.includes('\\') || (name !== '' && exists(name)));
+}
+
+/** A paste that is only a file's path, quoted or escaped, becomes a mention of it. */
+const isPath = ({ text, exists }: InputRequest): boolean =>
+  [text.trim(), text.replace(/^\s*['"]|['"]\s*$|\\/g, '').trim()].some(exists);
+
+export function input(request: InputRequest): InputPlan | undefined {
+  const { text, raw } = request;
+  // Shell mode is entered by the key and not by a pasted "!", and it stays on until Esc.
+  if (raw)
+    return text.startsWith('!')
+      ? { before: ['!'], paste: `${text.slice(1)} `, after: ['Escape'] }
+      : { paste: `${text} ` };
+  if (isRewritten(request)) return undefined;
+  // The trailing space keeps Enter from completing an @word, or from continuing a line that ends in "\".
+  return { paste: `${COMMAND.test(text) || isPath(request) ? GUARD : ''}${text} ` };
+}
