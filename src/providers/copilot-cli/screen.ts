@@ -3,6 +3,7 @@ import type { ScreenRules } from '../../status/rules.ts';
 const WAITING = { status: 'waiting_user_answer', box: false } as const;
 const SPINNER = '^[○◎◉●∙]';
 const ASKS = 'Copilot needs information';
+const OTHER = 'Other \\(type';
 
 export const screen: ScreenRules = {
   erase: ' *┃$',
@@ -13,7 +14,8 @@ export const screen: ScreenRules = {
     prompt: '^(❯ ?|(?=!))',
     collapsed: '^\\[Paste #\\d+ - [^\\]]+\\]$',
   },
-  entry: `^ (\\S |${ASKS})`,
+  // The cursor in a question's list is the glyph that starts a message.
+  entry: `^ (?!❯ ${OTHER})(\\S |${ASKS})`,
   // The working directory, notices and the command menu.
   hint: '^( ?\\S{2}|┃| [~/]( \\[|$))',
   echo: '^ ❯ ',
@@ -22,7 +24,7 @@ export const screen: ScreenRules = {
     top: '^[╭─]─',
     bottom: '^[╰─]─',
     cursor: '❯',
-    freeText: '^Other \\(type',
+    freeText: `^${OTHER}`,
     escape: '^No, and tell',
   },
   rules: [
@@ -43,7 +45,7 @@ export const screen: ScreenRules = {
       ...WAITING,
       box: true,
       reason: 'question',
-      when: { last: '', hints: 'esc cancel', footer: '^$' },
+      when: { last: '', hints: 'esc cancel|ctrl\\+d decline', footer: '^$' },
     },
 
     { id: 'loading', status: 'unknown', box: true, when: { footer: `${SPINNER} Loading:|^$` } },

@@ -1,6 +1,8 @@
 import { GUARD } from '../common.ts';
 import type { InputPlan, InputRequest } from '../provider.ts';
 
+// It reads a paste a key at a time, and shows nothing meanwhile: on a busy machine a longer one seems lost.
+const MAX_PASTE = 100_000;
 const MENTION = /@([^\s,;!?()[\]{}.]|\.(?!\s|$))*/g;
 const COMMAND = /^\s*([/!]|\?btw\b|(exit|quit|:w?q!?)$)/;
 
@@ -22,7 +24,7 @@ export function input(request: InputRequest): InputPlan | undefined {
     return text.startsWith('!')
       ? { before: ['!'], paste: `${text.slice(1)} `, after: ['Escape'] }
       : { paste: `${text} ` };
-  if (isRewritten(request)) return undefined;
+  if (text.length > MAX_PASTE || isRewritten(request)) return undefined;
   // The trailing space keeps Enter from completing an @word, or from continuing a line that ends in "\".
   return { paste: `${COMMAND.test(text) || isPath(request) ? GUARD : ''}${text} ` };
 }
