@@ -90,7 +90,7 @@ export class Journal {
       const longestMs = this.#justWoken ? SECOND_LOOK_MS : this.#watcher ? limitMs : UNWATCHED_POLL_MS;
       this.#justWoken = false;
       await new Promise<void>((resolve) => {
-        const timer = setTimeout(resolve, Math.min(limitMs - elapsed(), longestMs));
+        const timer = setTimeout(resolve, Math.max(0, Math.min(limitMs - elapsed(), longestMs)));
         this.#wake = () => {
           clearTimeout(timer);
           resolve();
