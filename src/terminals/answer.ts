@@ -40,11 +40,16 @@ async function select(terminal: Terminal, dialog: OpenDialog, index: number): Pr
   }
 }
 
-async function fillIn(terminal: Terminal, dialog: OpenDialog, { index, text = '' }: Choice): Promise<void> {
+async function fillIn(terminal: Terminal, { index, text = '' }: Choice): Promise<void> {
+  // Selecting the choice may have changed its label, and the text may go in a box of its own.
+  const field = async (): Promise<string | undefined> => {
+    const { dialog, typed } = (await observe(terminal)).reading;
+    return dialog ? skeleton(`${dialog.choices[index]} ${typed}`) : undefined;
+  };
+  const before = await until(field, SELECT_LIMIT_MS);
+  if (!before) throw stillOpen(terminal);
   await pasteInto(terminal, text);
-  const shows = async (): Promise<boolean> =>
-    skeleton((await reread(terminal, dialog))?.choices[index] ?? '') !== skeleton(dialog.choices[index] ?? '');
-  if (!(await until(shows, SELECT_LIMIT_MS))) throw stillOpen(terminal);
+  if (!(await until(async () => ((await field()) ?? before) !== before, SELECT_LIMIT_MS))) throw stillOpen(terminal);
 }
 
 /** Picks a choice in the open dialog, and sees it close. */
@@ -57,7 +62,7 @@ export async function choose(terminal: Terminal, dialog: OpenDialog, choice: Cho
     throw stillOpen(terminal);
   }
   await select(terminal, dialog, choice.index);
-  if (choice.text !== undefined) await fillIn(terminal, dialog, choice);
+  if (choice.text !== undefined) await fillIn(terminal, choice);
   for (let pressed = 0; pressed < ENTERS; pressed++) {
     await select(terminal, dialog, choice.index);
     await press(terminal, ['Enter']);
