@@ -55,9 +55,6 @@ export function userServers(request: LaunchRequest, agentHome: string): string[]
   ];
 }
 
-export const repoSettings = (request: LaunchRequest): Loose[] =>
-  inRepo(request, SETTINGS_FILES).map((path) => readConfig(request, path));
-
 export const repoHasHooks = (request: LaunchRequest): boolean =>
   inRepo(request, ['.github/hooks']).some((folder) => request.disk.list(folder).length > 0) ||
-  repoSettings(request).some(({ hooks }) => Object.keys(objectOf(hooks)).length > 0);
+  inRepo(request, SETTINGS_FILES).some((path) => Object.keys(objectOf(readConfig(request, path).hooks)).length > 0);

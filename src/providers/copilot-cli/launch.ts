@@ -6,7 +6,7 @@ import { readConfig, repoHasHooks, repoServers, userServers } from './config.ts'
 import { HOOKS } from './events.ts';
 import { toolArgs } from './tools.ts';
 
-type Part = Partial<Pick<LaunchPlan, 'args' | 'env' | 'files' | 'links' | 'folders' | 'unmet'>>;
+type Part = Partial<Pick<LaunchPlan, 'args' | 'env' | 'files' | 'links' | 'folders'>>;
 
 // Set in a Copilot shell. Inherited, they would tie the new agent to the one that ran cao.
 const PARENT_SESSION = {
@@ -59,19 +59,15 @@ function servers(request: LaunchRequest, agentHome: string): Part {
   };
 }
 
-/** What only a setting can change is changed in a private home that links to the user's. */
+/** No flag undoes a setting that approves tools, so then it runs in a private home that links to the user's. */
 function overlay(request: LaunchRequest, agentHome: string): Part {
   const settings = readConfig(request, join(agentHome, 'settings.json'));
-  const stopsHooks = !request.trustRepo && repoHasHooks(request);
-  const mustAsk = !runsUnasked(request) && (settings.defaultPermissionMode ?? 'manual') !== 'manual';
-  if (!stopsHooks && !mustAsk) return {};
-  const changes = { ...(stopsHooks && { disableAllHooks: true }), ...(mustAsk && { defaultPermissionMode: 'manual' }) };
+  if (runsUnasked(request) || (settings.defaultPermissionMode ?? 'manual') === 'manual') return {};
   return {
     env: { COPILOT_HOME: join(request.folder, 'home'), CAO_COPILOT_HOME: agentHome },
-    files: { 'home/settings.json': JSON.stringify({ ...settings, ...changes }) },
+    files: { 'home/settings.json': JSON.stringify({ ...settings, defaultPermissionMode: 'manual' }) },
     links: linksTo(agentHome, 'home', ['session-state', ...request.disk.list(agentHome)], ['settings.json']),
     folders: [join(agentHome, 'session-state')],
-    unmet: stopsHooks ? ["all hooks are off, yours too, to keep the repo's from running (--trust-repo runs them)"] : [],
   };
 }
 
@@ -104,6 +100,11 @@ export function launch(request: LaunchRequest): LaunchPlan {
       ...home.env,
     },
     files: Object.assign({}, ...parts.map(({ files }) => files)),
+    // Its `disableAllHooks` setting does not stop them.
+    unmet:
+      !request.trustRepo && repoHasHooks(request)
+        ? ["the repo's own hooks WILL RUN once the folder is trusted: the agent cannot turn them off"]
+        : [],
     agentHome,
     namesConversation: true,
   };
