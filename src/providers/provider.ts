@@ -1,4 +1,4 @@
-import type { ScreenRules } from '../status/rules.ts';
+import type { Pattern, ScreenRules } from '../status/rules.ts';
 import type { Activity, AgentEvent } from '../status/types.ts';
 import type { Disk } from '../system/files.ts';
 import type { Loose } from '../system/json.ts';
@@ -53,13 +53,19 @@ export interface LaunchRequest {
 
 export interface LaunchPlan {
   args: string[];
+  /** The arguments to start it with instead, if it never gets ready. */
+  secondTry?: string[];
   /** Changes to the caller's environment; undefined removes a variable. */
   env?: Environment;
   /** By path inside the launch folder: contents, and the targets of symbolic links. */
   files?: Record<string, string>;
   links?: Record<string, string>;
+  /** By absolute path, for an agent that looks nowhere else. Each name must hold the terminal's id. Shutdown removes them. */
+  outsideFiles?: Record<string, string>;
   /** Folders that links point to, made if they are missing. */
   folders?: string[];
+  /** Goes ahead of the first message, for an agent that takes no system prompt. */
+  preamble?: string;
   /** What the request asks for and this agent cannot do. Launch announces each. */
   unmet?: string[];
   /** Where the agent keeps its transcripts. */
@@ -97,18 +103,31 @@ export interface TranscriptReader {
   events(record: Loose): AgentEvent[];
 }
 
+export interface Program {
+  name: string;
+  install: string;
+  /** Names that it shares with other tools. One counts only if its output for `args` matches `prints`. */
+  alternatives?: { name: string; args: string[]; prints: Pattern }[];
+  /** The profile's field that names a program to run in its place. */
+  field?: string;
+}
+
 /** One kind of agent CLI, as data and pure functions. */
 export interface Provider {
   id: string;
   label: string;
   /** The program to find on the PATH and how to get it, or the agent itself where it is part of cao. */
-  program: { name: string; install: string } | { run(args: string[]): Promise<void> };
+  program: Program | { run(args: string[]): Promise<void> };
   /** The release that the tests run; null if this provider has never been run against its real CLI. */
   testedWith: string | null;
   /** How tool limits are enforced; null where the agent can only be told of them. */
   enforcement: string | null;
+  /** Its shell is its only way to read files. A profile that has none gets cao's own tools for that. */
+  readsByShell?: boolean;
   /** What to do when the agent is not signed in. */
   signIn: string;
+  /** Whether a profile's `model` beats the one given at launch. */
+  profileModelWins?: boolean;
   /** Async only so that its libraries stay out of every other command's start-up. */
   launch(request: LaunchRequest): Promise<LaunchPlan>;
   screen: ScreenRules;
