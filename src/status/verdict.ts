@@ -106,6 +106,8 @@ export function judge(evidence: Evidence): Verdict | undefined {
   if (reading.status === 'unknown' || quietMs < QUIET_MS.recorded) return undefined;
   // Some agents record the part of a reply that they had when they were stopped just as they record a whole one.
   if (unmarked) return reading.reason === 'interrupted' && saw.movement ? INTERRUPTED : unmarked;
-  if (evidence.restored) return saw.boxEmptied || quietMs >= QUIET_MS.noReply ? INTERRUPTED : undefined;
+  // An agent that is short of processor time can report the message before it has drawn the box empty.
+  if (evidence.restored)
+    return saw.boxEmptied || quietMs >= QUIET_MS[saw.busy ? 'noReply' : 'unrecorded'] ? INTERRUPTED : undefined;
   return fromScreen(evidence);
 }
