@@ -64,7 +64,10 @@ export async function choose(terminal: Terminal, dialog: OpenDialog, choice: Cho
   await select(terminal, dialog, choice.index);
   if (choice.text !== undefined) await fillIn(terminal, choice);
   for (let pressed = 0; pressed < ENTERS; pressed++) {
-    await select(terminal, dialog, choice.index);
+    // A slow agent may close the dialog only now, for the Enter before.
+    const now = await reread(terminal, dialog);
+    if (!now && pressed > 0) return;
+    if (now?.selected !== choice.index) await select(terminal, dialog, choice.index);
     await press(terminal, ['Enter']);
     if (await until(async () => !(await reread(terminal, dialog)), ENTER_AGAIN_MS)) return;
   }
