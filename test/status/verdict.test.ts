@@ -51,6 +51,11 @@ test.for([
   ],
   ['a hook against a busy screen', { hooks: ENDED, status: 'processing', quietMs: 9e9 }, undefined],
   ['a hook against a guess', { hooks: ENDED, status: 'processing', kind: 'guess', quietMs: 2000 }, 'hook'],
+  [
+    'part of a reply under a note of the interrupt',
+    { transcript: { prompt: {}, reply: 'half' }, status: 'idle', reason: 'interrupted', quietMs: 300 },
+    'interrupted',
+  ],
   ['the transcript alone', { transcript: ENDED }, 'transcript'],
   [
     "the transcript's error against a hook's success",
