@@ -1,6 +1,7 @@
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import stripJsonComments from 'strip-json-comments';
 import { type Loose, listOf, objectOf, parseObject, stringOf } from '../../system/json.ts';
+import { foldersUpToCheckout } from '../common.ts';
 import type { LaunchRequest } from '../provider.ts';
 
 const SERVER_FILES = ['.mcp.json', '.github/mcp.json'];
@@ -13,18 +14,8 @@ const SETTINGS_FILES = ['.github/copilot', '.claude'].flatMap((folder) => [
 export const readConfig = ({ disk }: LaunchRequest, path: string): Loose =>
   parseObject(stripJsonComments(disk.read(path) ?? '', { trailingCommas: true }).trim()) ?? {};
 
-/** The working directory and those above it, up to the repo's root. */
-function repoFolders({ workingDirectory, disk }: LaunchRequest): string[] {
-  const folders = [workingDirectory];
-  for (let folder = workingDirectory; !disk.exists(join(folder, '.git')); folders.push(folder)) {
-    if (dirname(folder) === folder) return [workingDirectory];
-    folder = dirname(folder);
-  }
-  return folders;
-}
-
 const inRepo = (request: LaunchRequest, names: string[]): string[] =>
-  repoFolders(request).flatMap((folder) => names.map((name) => join(folder, name)));
+  foldersUpToCheckout(request).flatMap((folder) => names.map((name) => join(folder, name)));
 
 function serversIn(request: LaunchRequest, path: string): string[] {
   const config = readConfig(request, path);

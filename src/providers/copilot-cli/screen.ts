@@ -45,7 +45,7 @@ export const screen: ScreenRules = {
       ...WAITING,
       box: true,
       reason: 'question',
-      when: { last: '', hints: 'esc cancel|ctrl\\+d decline', footer: '^$' },
+      when: { last: '\\S', hints: 'esc cancel|ctrl\\+d decline', footer: '^$' },
     },
 
     { id: 'loading', status: 'unknown', box: true, when: { footer: `${SPINNER} Loading:|^$` } },

@@ -1,4 +1,4 @@
-import { OWN_SERVER, runsUnasked } from '../common.ts';
+import { grantedTools, OWN_SERVER, runsUnasked } from '../common.ts';
 import type { Grants, LaunchRequest } from '../provider.ts';
 
 // Which of these exist depends on the model.
@@ -9,15 +9,14 @@ const TOOLS: Record<keyof Grants, string[]> = {
   shell: ['bash', 'read_bash', 'write_bash', 'stop_bash', 'list_bash'],
   web: ['web_fetch', 'web_search'],
 };
-const ALWAYS = ['ask_user', 'skill', 'task', 'read_agent', 'list_agents', 'write_agent'];
+const ALWAYS = ['ask_user', 'skill'];
 const PERMISSIONS: Partial<Record<keyof Grants, string>> = { write: 'write', shell: 'shell', web: 'url' };
 const KINDS = Object.keys(TOOLS) as (keyof Grants)[];
 
 function limitArgs(limits: Grants, servers: string[]): string[] {
-  const granted = KINDS.flatMap((kind) => (limits[kind] ? TOOLS[kind] : []));
   const denied = KINDS.flatMap((kind) => (limits[kind] ? [] : (PERMISSIONS[kind] ?? [])));
   return [
-    ...[...granted, ...ALWAYS, ...servers].map((name) => `--available-tools=${name}`),
+    ...[...grantedTools(limits, TOOLS), ...ALWAYS, ...servers].map((name) => `--available-tools=${name}`),
     ...denied.map((kind) => `--deny-tool=${kind}`),
   ];
 }

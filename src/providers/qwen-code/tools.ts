@@ -1,5 +1,5 @@
 import type { Loose } from '../../system/json.ts';
-import { OWN_SERVER, runsUnasked } from '../common.ts';
+import { grantedTools, OWN_SERVER, runsUnasked } from '../common.ts';
 import type { Grants, LaunchRequest, McpServer } from '../provider.ts';
 
 const TOOLS: Record<keyof Grants, string[]> = {
@@ -9,7 +9,6 @@ const TOOLS: Record<keyof Grants, string[]> = {
   shell: ['run_shell_command', 'monitor'],
   web: ['web_fetch'],
 };
-const KINDS = Object.keys(TOOLS) as (keyof Grants)[];
 
 /**
  * When a call times out or fails, it reconnects, looks the tool up by the server's name, and runs it up to three times
@@ -33,9 +32,15 @@ export function toolArgs(request: LaunchRequest): string[] {
   const { limits, consent, mcpServers, terminalId } = request;
   // An empty list would allow everything, so neither is ever empty.
   const servers = [terminalId, ...Object.keys(mcpServers).map(serverKey)];
-  const granted = ['todo_write', ...KINDS.flatMap((kind) => (limits?.[kind] ? TOOLS[kind] : []))];
-  // With tool_search, MCP tools are hidden until it is called. A skill can bring hooks, which run commands.
-  const excluded = ['tool_search', ...(limits && !limits.shell ? ['skill'] : [])];
+  const granted = ['todo_write', ...(limits ? grantedTools(limits, TOOLS) : [])];
+  const excluded = [
+    // With this, MCP tools are hidden until it is called.
+    'tool_search',
+    // It is for its own subagents, and has the name of one of cao's.
+    ...(limits || Object.hasOwn(mcpServers, OWN_SERVER) ? ['send_message'] : []),
+    // The allow-list does not cover these. A skill can bring hooks, which run commands.
+    ...(limits ? ['agent', 'task_stop', ...(limits.shell ? [] : ['skill'])] : []),
+  ];
   return [
     `--approval-mode=${runsUnasked(request) ? 'yolo' : 'default'}`,
     `--exclude-tools=${excluded.join(',')}`,
