@@ -1,7 +1,7 @@
 import { loadConfig } from '../config/config.ts';
 import type { Context } from '../config/context.ts';
 import { CaoError } from '../errors.ts';
-import { findProgram } from '../system/files.ts';
+import { locateProgram } from '../terminals/program.ts';
 import { loadProvider, loadProviders } from './load.ts';
 import type { Provider } from './provider.ts';
 
@@ -15,7 +15,7 @@ export async function defaultProvider(context: Context, choose = refuse): Promis
   const named = process.env.CAO_PROVIDER || (await loadConfig(context)).provider;
   if (named) return loadProvider(named, context);
   const usable = (await loadProviders(context)).filter(
-    ({ program }) => 'run' in program || findProgram(program.name, context.env.PATH),
+    ({ program }) => 'run' in program || locateProgram(program, context.env.PATH ?? process.env.PATH),
   );
   const [only, ...others] = usable.filter(({ program }) => 'name' in program);
   return only && others.length === 0 ? only : choose(usable);

@@ -58,6 +58,11 @@ function recorded(ending: Ending | undefined, { hooks, transcript }: Evidence): 
   return reply === undefined ? undefined : { state: 'completed', source: 'transcript', reply };
 }
 
+const errorOnScreen = ({ reason, last }: Reading): Verdict | undefined =>
+  reason === 'api_error' || reason === 'not_signed_in'
+    ? { state: 'failed', code: reason, message: last.replace(/^[^\w{[]+/, '') }
+    : undefined;
+
 /** A slow agent empties its box long before it shows anything else, while the last turn's end is still on screen. */
 function showsThisTurn({ saw, echoesOther, keepsRecords, hooks, transcript, quietMs }: Evidence): boolean {
   if (!saw.movement) return false;
@@ -74,9 +79,7 @@ function fromScreen(evidence: Evidence): Verdict | undefined {
   if (quietMs < QUIET_MS.screenOnly && !isOver) return undefined;
   const isShown = showsThisTurn(evidence);
   if (transcript.foreign && !hooks.prompt) return lost('The agent took other text than this message.');
-  if (isShown && (reading.reason === 'api_error' || reading.reason === 'not_signed_in')) {
-    return { state: 'failed', code: reading.reason, message: reading.last.replace(/^[^\w{[]+/, '') };
-  }
+  if (isShown && errorOnScreen(reading)) return errorOnScreen(reading);
   if (isShown && reading.reason === 'interrupted') return INTERRUPTED;
   // Half a reply looks like a whole one where the agent marks an interrupt nowhere.
   if (evidence.interruptWanted && saw.busy && !keepsRecords && !hooks.ending) return INTERRUPTED;
@@ -102,7 +105,10 @@ export function judge(evidence: Evidence): Verdict | undefined {
   }
   // Between background work ending and the agent waking to it, the screen is calm for a moment.
   if (saw.background && quietMs < QUIET_MS.afterBackground) return undefined;
-  if (ending) return ending;
+  // Some agents record a turn that failed as one that ended with nothing to say.
+  const isEmpty = ending?.state === 'completed' && 'reply' in ending && ending.reply === '';
+  if (ending && !isEmpty) return ending;
+  if (ending && quietMs >= QUIET_MS.recorded) return errorOnScreen(reading) ?? ending;
   if (reading.status === 'unknown' || quietMs < QUIET_MS.recorded) return undefined;
   if (unmarked) return unmarked;
   // An agent that is short of processor time can report the message before it has drawn the box empty.

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { AGENTS } from '../lab/agents/index.ts';
+import { VENDORS } from '../lab/agents/index.ts';
 import type { Lab } from '../lab/lab.ts';
 import { say, shell, tool } from '../lab/model/server.ts';
 import { cells, FULL, labFor, openLab } from './matrix.ts';
@@ -59,8 +59,6 @@ describe.for(cells({ from: 4 }))('$title', (cell) => {
     });
   });
 });
-
-const VENDORS = AGENTS.filter(({ id }) => ['claude_code', 'codex', 'gemini_cli'].includes(id));
 
 describe.for(cells().filter(({ agent }) => VENDORS.includes(agent)))('$title', (cell) => {
   test("it gets exact replies from the other two vendors' agents, with keys that only the launching shell has", async () => {

@@ -3,8 +3,10 @@
 # Installs the pinned agent CLIs into a cache, then runs COMMAND with only loopback for a network, where it can.
 set -eu
 here=$(cd "$(dirname "$0")" && pwd)
+# CAO_TEST_RELEASES=older takes the releases of half a year before.
+packages=$here/packages${CAO_TEST_RELEASES:+-$CAO_TEST_RELEASES}.txt
 # Not under HOME: some tests run the agents as another user.
-CAO_TEST_AGENTS=${CAO_TEST_AGENTS:-/var/tmp/cao-test-agents-$(id -u)}
+CAO_TEST_AGENTS=${CAO_TEST_AGENTS:-/var/tmp/cao-test-agents-$(id -u)${CAO_TEST_RELEASES:+-$CAO_TEST_RELEASES}}
 export CAO_TEST_AGENTS
 
 mkdir -p "$CAO_TEST_AGENTS"
@@ -12,11 +14,11 @@ if [ ! -O "$CAO_TEST_AGENTS" ]; then
   echo "$CAO_TEST_AGENTS belongs to another user. Set CAO_TEST_AGENTS to a folder of your own." >&2
   exit 1
 fi
-if ! cmp -s "$here/packages.txt" "$CAO_TEST_AGENTS/packages.txt"; then
+if ! cmp -s "$packages" "$CAO_TEST_AGENTS/packages.txt"; then
   echo "Installing the agent CLIs into $CAO_TEST_AGENTS" >&2
   echo '{"private":true}' >"$CAO_TEST_AGENTS/package.json"
-  (cd "$CAO_TEST_AGENTS" && umask 022 && xargs npm install --prefix . --no-audit --no-fund --save-exact --loglevel=error <"$here/packages.txt" >&2)
-  cp "$here/packages.txt" "$CAO_TEST_AGENTS/packages.txt"
+  (cd "$CAO_TEST_AGENTS" && umask 022 && xargs npm install --prefix . --no-audit --no-fund --save-exact --loglevel=error <"$packages" >&2)
+  cp "$packages" "$CAO_TEST_AGENTS/packages.txt"
 fi
 
 if unshare --net ip link set lo up 2>/dev/null; then

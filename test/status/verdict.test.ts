@@ -79,6 +79,11 @@ test.for([
     { status: 'idle', restored: true, hooks: { prompt: {} }, quietMs: 5000 },
     undefined,
   ],
+  [
+    'an empty reply under an error on screen',
+    { status: 'error', reason: 'api_error', transcript: { ending: { state: 'completed' } }, quietMs: 300 },
+    'api_error',
+  ],
   ['no sign at all for a minute', { saw: { movement: false }, quietMs: 60_000 }, 'delivery_unknown'],
 ])('%s', ([, facts, expected]) => {
   expect(summary(judge(evidence(facts)))).toBe(expected);

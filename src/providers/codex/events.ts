@@ -62,6 +62,9 @@ export const transcript: TranscriptReader = {
     if (payload.type === 'item_completed' && item.type === 'UserMessage') {
       return [{ type: 'prompt', promptId, text: textOf(item.content), at: stringOf(record.timestamp) }];
     }
+    // As older releases record it.
+    if (payload.type === 'user_message')
+      return [{ type: 'prompt', text: stringOf(payload.message) ?? '', at: stringOf(record.timestamp) }];
     if (payload.type === 'task_complete') return [{ type: 'end', promptId, ending: endingOf(payload) }];
     return payload.type === 'turn_aborted' ? [{ type: 'end', promptId, ending: { state: 'interrupted' } }] : [];
   },

@@ -132,15 +132,19 @@ export function launch(request: LaunchRequest): LaunchPlan {
     // The snapshot is a file that holds the whole environment, keys included.
     'features.shell_snapshot': false,
   };
-  const args = [
+  const { 'agents.enabled': agents, ...common }: Loose = overrides;
+  const args = (more: Loose): string[] => [
     ...sandbox(request),
     ...(request.model ? [`--model=${request.model}`] : []),
     ...(named ? [`--profile=${named}`] : []),
-    ...Object.entries(overrides).flatMap(([key, value]) => ['-c', `${key}=${toml(value)}`]),
+    ...Object.entries({ ...common, ...more }).flatMap(([key, value]) =>
+      value === undefined ? [] : ['-c', `${key}=${toml(value)}`],
+    ),
   ];
   return {
-    args: ['--no-daemon', ...args],
-    secondTry: args,
+    args: ['--no-daemon', ...args({ 'agents.enabled': agents })],
+    // Releases from before the daemon have another switch for subagents.
+    secondTry: args({ 'features.multi_agent': agents }),
     ...home,
     env: { ...home.env, ...servers.env },
     files: { ...home.files, ...servers.files },

@@ -3,7 +3,7 @@ import type { ScreenRules } from '../../status/rules.ts';
 const WAITING = { status: 'waiting_user_answer', box: false } as const;
 const KEY_HINT = '\\b(enter|esc)\\b(?! to interrupt)';
 
-export const screen: ScreenRules = {
+const framed: ScreenRules = {
   box: {
     top: '^─{8}',
     bottom: '^─{8}',
@@ -115,3 +115,26 @@ export const screen: ScreenRules = {
     { id: 'prompt', status: 'idle', box: true },
   ],
 };
+
+const MODEL_AND_FOLDER = '^\\S+( \\S+){0,2} · [/~]';
+
+/** Older releases draw no rules around the box. Only the line under it tells it from a message that has been sent. */
+const bare: ScreenRules = {
+  ...framed,
+  box: { prompt: '^› ?', runsTo: 'last-paragraph', collapsed: framed.box.collapsed },
+  hint: '^─',
+  rules: [
+    { id: 'bare-starting', status: 'unknown', box: true, when: { last: 'model: loading' } },
+    {
+      id: 'bare-working',
+      status: 'processing',
+      box: true,
+      when: { last: '^[•◦] [^()]{1,80} \\((\\d+[hms] )+• esc to interrupt\\)' },
+    },
+    ...framed.rules
+      .filter(({ id }) => ['interrupted', 'missing-key', 'api-error', 'done', 'prompt'].includes(id))
+      .map((rule) => ({ ...rule, id: `bare-${rule.id}`, when: { ...rule.when, footer: MODEL_AND_FOLDER } })),
+  ],
+};
+
+export const screen: ScreenRules = { ...framed, layouts: [bare] };

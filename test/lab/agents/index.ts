@@ -12,4 +12,7 @@ import { claudeCode } from './claude-code.ts';
 import { codex } from './codex.ts';
 import { geminiCli } from './gemini-cli.ts';
 
-export const AGENTS = [claudeCode, codex, geminiCli];
+/** The three that are also tested in an older release. */
+export const VENDORS = [claudeCode, codex, geminiCli];
+
+export const AGENTS = process.env.CAO_TEST_RELEASES ? VENDORS : [...VENDORS];
