@@ -7,7 +7,7 @@ import { disk, PRIVATE_FOLDER, replaceFile } from '../system/files.ts';
 
 const FORMAT = '1';
 
-const userState = (): string => resolve(process.env.XDG_STATE_HOME || join(homedir(), '.local', 'state'));
+export const userState = (): string => resolve(process.env.XDG_STATE_HOME || join(homedir(), '.local', 'state'));
 
 function locate(): string {
   const { CAO_STATE_DIR } = process.env;

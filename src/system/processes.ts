@@ -37,6 +37,10 @@ const fromPs = (...selection: string[]): Process[] =>
 export const findProcess = (pid: number): Process | undefined =>
   (HAS_PROC ? fromProc(pid) : fromPs('-p', String(pid)))[0];
 
+/** The file name of a process's program. */
+export const programOf = (pid: number): string =>
+  (HAS_PROC ? readProc(pid, 'comm') : ps('-p', String(pid), '-o', 'comm=')).trim().replace(/^.*\/|^-/, '');
+
 export const isAlive = ({ pid, started }: ProcessId): boolean => findProcess(pid)?.started === started;
 
 export const thisProcess = (): ProcessId => ({ pid: process.pid, started: findProcess(process.pid)?.started ?? '' });
