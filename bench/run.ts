@@ -1,9 +1,10 @@
 // Usage: npm run bench [-- PART...], where a part is a provider's id or one of the names below.
 import { cpus } from 'node:os';
 import { benchAgents } from './agents.ts';
+import { benchHook } from './hook.ts';
 import { benchStatus } from './status.ts';
 
-const PARTS = { status: benchStatus };
+const PARTS = { status: benchStatus, hook: benchHook };
 const DEFAULT_AGENTS = ['claude_code', 'codex', 'gemini_cli'];
 
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : [...Object.keys(PARTS), ...DEFAULT_AGENTS];

@@ -1,27 +1,10 @@
-import { readFileSync } from 'node:fs';
-import { messageOf } from '../errors.ts';
-import { stateRoot } from '../store/root.ts';
-import { TerminalStore } from '../store/terminal-store.ts';
-import { MARKER } from '../system/self.ts';
-import { recordHook } from '../terminals/hook.ts';
+import { hear } from '../conversations/hear.ts';
+import { INSTALLED } from '../conversations/hook-command.ts';
+import { print } from './shared/print.ts';
 
-function record([provider = '', event = '']: string[]): void {
-  const id = process.env[MARKER];
-  const terminal = id ? TerminalStore.open(stateRoot(), id) : undefined;
-  if (!terminal) return;
-  try {
-    recordHook(terminal, provider, event, readFileSync(0, 'utf8'));
-  } catch (error) {
-    terminal.log(`hook ${provider} ${event}: ${messageOf(error)}`);
-  }
-}
-
-/** Always 0, and nothing on stdout: an agent would act on either. */
-export function hook(args: string[]): number {
-  try {
-    record(args);
-  } catch (error) {
-    process.stderr.write(`cao hook: ${messageOf(error)}\n`);
-  }
+/** Always 0, and nothing on stdout but the banner: an agent would act on either. */
+export async function hook([provider = '', event = '', ...flags]: string[]): Promise<number> {
+  const banner = await hear({ provider, event, installed: flags.includes(INSTALLED) });
+  if (banner) print.result(banner);
   return 0;
 }

@@ -2,6 +2,7 @@ import { Command, CommanderError, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { CaoError } from '../errors.ts';
 import { providers } from '../providers/index.ts';
+import { defineConversations } from './define-conversations.ts';
 import { print } from './shared/print.ts';
 
 const EXAMPLE = `
@@ -126,12 +127,14 @@ function define(program: Command, agentArgs: string[], finish: (exitCode: number
     .option('--title <title>', 'the pane title that went with it')
     .action(async (target, options) => finish(await (await import('./explain.ts')).explain(target, options)));
 
+  defineConversations(program, inFolder, finish);
+
   program
     .command('hook')
     .description("what an agent's hooks call, with the payload on standard input")
     .argument('<provider>')
     .argument('<event>', "the agent's own name for it")
-    .action(async (provider, event) => finish((await import('./hook.ts')).hook([provider, event])));
+    .action(async (provider, event) => finish(await (await import('./hook.ts')).hook([provider, event])));
 }
 
 /** Takes the agent's arguments off a launch, and marks as the message any text with a "-" that no flag could be. */

@@ -48,5 +48,6 @@ export async function status(targets: string[], { json, quiet }: JsonOption & { 
         print.note(`\n${id} asks:\n${(await import('./shared/outcome.ts')).describeQuestion(id, question)}`);
     }
   }
+  if (!json && !quiet && targets.length === 0) (await import('./conversations.ts')).printOtherConversations(terminals);
   return 0;
 }

@@ -1,0 +1,79 @@
+import { resolve } from 'node:path';
+import { checkoutOf } from '../git/checkouts.ts';
+import type { Tracker } from '../providers/tracker.ts';
+import { trackers } from '../providers/tracking.ts';
+import type { ProcessId } from '../status/records.ts';
+import type { ConversationStore } from '../store/conversation-store.ts';
+import type { Loose } from '../system/json.ts';
+import { findProcess, programOf } from '../system/processes.ts';
+import { fold } from './fold.ts';
+import { agentAt, isForwarded, isOpening } from './ownership.ts';
+import { lastRecords, realPath, statTranscript, transcriptRoots } from './transcripts.ts';
+import type { LogRecord, Report } from './types.ts';
+
+const BANNER = 'cao is tracking this conversation. See it with `cao conversations`.';
+const GO_BETWEEN = /^((ba|da|z|k|a|fi|t?c)?sh|busybox|env|timeout)$/;
+const ADOPTER = /^(systemd|init|launchd)$/;
+const MAX_NAME = 200;
+const MAX_PATH = 4096;
+
+export interface Firing {
+  agent: string;
+  /** Undefined for an agent that only a launch gives hooks. */
+  tracker: Tracker | undefined;
+  report: Report;
+  payload: Loose;
+  installed: boolean;
+  /** Runs a step whose failure is logged, and stops nothing. */
+  attempt<T>(step: () => T): T | undefined;
+}
+
+/** The nearest ancestor that is no shell; undefined if the agent has gone and the system has adopted its hook. */
+function agentProcess(pid = process.ppid): ProcessId | undefined {
+  const found = pid > 1 ? findProcess(pid) : undefined;
+  if (!found) return undefined;
+  const program = programOf(pid);
+  if (GO_BETWEEN.test(program)) return agentProcess(found.parent);
+  return ADOPTER.test(program) ? undefined : { pid, started: found.started };
+}
+
+function recordOf(
+  store: ConversationStore,
+  { agent, tracker, report, payload, installed, attempt }: Firing,
+): LogRecord {
+  const { type, turn, transcript: path } = report;
+  const transcript = path && path.length <= MAX_PATH ? realPath(resolve(path)) : undefined;
+  const modelIn = type === 'turn-end' ? tracker?.modelIn : undefined;
+  const model = report.model ?? (modelIn && lastRecords(transcript).map(modelIn).findLast(Boolean));
+  const hint = isOpening(type) ? attempt(() => store.hint()) : undefined;
+  const beginsWork = type === 'turn-start' || type === 'resumed';
+  return {
+    at: new Date().toISOString(),
+    type,
+    agent,
+    evidence: trackers.find(({ wrote }) => wrote?.(payload))?.id ?? agentAt(transcript, transcriptRoots()),
+    hint: trackers.find(({ id }) => id === hint)?.id,
+    installed: installed || undefined,
+    turn: turn?.slice(0, MAX_NAME),
+    model: model?.slice(0, MAX_NAME),
+    transcript,
+    offset: beginsWork ? statTranscript(transcript)?.size : undefined,
+    worktree: checkoutOf(process.cwd()) ?? process.cwd(),
+    process: beginsWork || type === 'start' ? agentProcess() : undefined,
+  };
+}
+
+/** Records one hook's report, from the agent's own folder. */
+export function track(store: ConversationStore, firing: Firing): void {
+  const { agent, report, attempt } = firing;
+  const knownAgents = trackers.map(({ id }) => id);
+  if (report.type === 'start') attempt(() => store.claimHint(agent, knownAgents));
+  const owner = isOpening(report.type) ? undefined : attempt(() => fold(store.records())?.owner);
+  if (!isForwarded(owner, { type: report.type, agent })) store.append(recordOf(store, firing));
+}
+
+/** What to print so that the agent shows the banner, if this hook is the one to show it. */
+export function bannerFor(store: ConversationStore, { agent, tracker, report, attempt }: Firing): string | undefined {
+  if (report.type !== 'start' || !tracker?.banner) return undefined;
+  return (attempt(() => store.claimBanner(agent)) ?? true) ? tracker.banner(BANNER) : undefined;
+}

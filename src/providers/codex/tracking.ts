@@ -1,0 +1,28 @@
+import { join } from 'node:path';
+import { commandGroup, eventTypes, mainOrAll, reportOf, systemMessage, type Tracker } from '../tracker.ts';
+
+const TYPES = eventTypes({
+  SessionStart: 'start',
+  UserPromptSubmit: 'turn-start',
+  Stop: 'turn-end',
+  PreCompact: 'compaction',
+  SubagentStart: 'subagent-start',
+  SubagentStop: 'subagent-end',
+  Interrupt: 'turn-end',
+  SessionEnd: 'end',
+});
+
+export const tracker: Tracker = {
+  id: 'codex',
+  home: (env, userHome) => env.CAO_CODEX_HOME || env.CODEX_HOME || join(userHome, '.codex'),
+  transcriptRoots: ['sessions', 'archived_sessions'],
+  report: (event, payload) => reportOf(TYPES.get(event), payload),
+  banner: systemMessage,
+  settings: {
+    userFile: 'hooks.json',
+    repoFiles: (checkouts) => mainOrAll(checkouts).map((top) => join(top, '.codex', 'hooks.json')),
+    events: ['SessionStart', 'UserPromptSubmit', 'Stop', 'Interrupt', 'SessionEnd'],
+    entry: commandGroup,
+    note: 'Codex runs new hooks once you have trusted them: it asks when it next starts.',
+  },
+};

@@ -1,0 +1,28 @@
+import { join } from 'node:path';
+import { eventTypes, reportOf, type Tracker } from '../tracker.ts';
+
+const TYPES = eventTypes({
+  sessionStart: 'start',
+  beforeSubmitPrompt: 'turn-start',
+  stop: 'turn-end',
+  preCompact: 'compaction',
+  subagentStart: 'subagent-start',
+  subagentStop: 'subagent-end',
+  sessionEnd: 'end',
+});
+
+export const tracker: Tracker = {
+  id: 'cursor_cli',
+  home: (_env, userHome) => join(userHome, '.cursor'),
+  dataHome: (env) => env.CURSOR_DATA_DIR,
+  transcriptRoots: ['projects'],
+  wrote: (payload) => Boolean(payload.cursor_version),
+  report: (event, payload) => reportOf(TYPES.get(event), payload),
+  settings: {
+    userFile: 'hooks.json',
+    repoFiles: ({ all }) => all.map((top) => join(top, '.cursor', 'hooks.json')),
+    required: { version: 1 },
+    events: ['sessionStart', 'beforeSubmitPrompt', 'stop', 'sessionEnd'],
+    entry: (command) => ({ command }),
+  },
+};

@@ -1,0 +1,107 @@
+import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { LogRecord } from '../conversations/types.ts';
+import { CaoError, errnoOf } from '../errors.ts';
+import { disk, ifPresent, PRIVATE_FILE, PRIVATE_FOLDER } from '../system/files.ts';
+import { parseJsonLines } from '../system/json.ts';
+import { createRoot } from './root.ts';
+
+const LOG = '.jsonl';
+
+const isConversationId = (id: string): boolean => /^\w[\w.:@=+-]{0,199}$/.test(id);
+
+/** The files of one conversation. Any number of hooks may write them at once. */
+export class ConversationStore {
+  readonly id: string;
+  readonly #root: string;
+  readonly #stem: string;
+  readonly #listing: string;
+
+  constructor(root: string, id: string) {
+    if (!isConversationId(id)) {
+      const message = `${JSON.stringify(id.slice(0, 80))} is not a conversation id. Run \`cao conversations\` to see them.`;
+      throw new CaoError('usage', message);
+    }
+    this.id = id;
+    this.#root = root;
+    this.#stem = join(root, 'conversations', id);
+    this.#listing = join(root, 'conversations', 'open', id);
+  }
+
+  /** `open` reads an index of those not known to have ended, so that old conversations cost nothing. */
+  static list(root: string, which: 'open' | 'all'): ConversationStore[] {
+    const folder = join(root, 'conversations');
+    const ids =
+      which === 'open'
+        ? disk.list(join(folder, 'open'))
+        : disk.list(folder).flatMap((name) => (name.endsWith(LOG) ? name.slice(0, -LOG.length) : []));
+    return ids.filter(isConversationId).map((id) => new ConversationStore(root, id));
+  }
+
+  #prepare(): void {
+    const index = join(this.#root, 'conversations', 'open');
+    if (existsSync(index)) return;
+    createRoot(this.#root);
+    mkdirSync(index, PRIVATE_FOLDER);
+  }
+
+  #claim(suffix: string, agent: string): boolean {
+    this.#prepare();
+    try {
+      writeFileSync(this.#stem + suffix, agent, { ...PRIVATE_FILE, flag: 'wx' });
+      return true;
+    } catch (error) {
+      if (errnoOf(error) === 'EEXIST') return false;
+      throw error;
+    }
+  }
+
+  /** True for the first agent to claim it, and for no other. */
+  claimHint(agent: string, knownAgents: string[]): boolean {
+    return knownAgents.includes(agent) && this.#claim('.agent', agent);
+  }
+
+  claimBanner(agent: string): boolean {
+    return this.#claim('.banner', agent);
+  }
+
+  hint(): string {
+    return disk.read(`${this.#stem}.agent`)?.trim() ?? '';
+  }
+
+  records(): LogRecord[] {
+    const { lines } = parseJsonLines(ifPresent(() => readFileSync(this.#stem + LOG)) ?? Buffer.alloc(0));
+    return lines
+      .map(({ value }) => value)
+      .filter(({ at, type, agent }) =>
+        [at, type, agent].every((field) => typeof field === 'string'),
+      ) as unknown as LogRecord[];
+  }
+
+  append(record: LogRecord): void {
+    this.#prepare();
+    // One write that starts with a newline, so a record torn by a crash cannot spoil the next.
+    appendFileSync(this.#stem + LOG, `\n${JSON.stringify(record)}\n`, PRIVATE_FILE);
+    this.#enlist();
+  }
+
+  #enlist(): void {
+    writeFileSync(this.#listing, '', PRIVATE_FILE);
+  }
+
+  /** Takes it off the index, unless a hook has added to the `count` records that showed it to have ended. */
+  retire(count: number): void {
+    if (!existsSync(this.#listing)) return;
+    rmSync(this.#listing, { force: true });
+    if (this.records().length > count) this.#enlist();
+  }
+
+  /** False if there was nothing to remove. */
+  clear(): boolean {
+    const files = [...[LOG, '.agent', '.banner'].map((suffix) => this.#stem + suffix), this.#listing].filter(
+      existsSync,
+    );
+    for (const file of files) rmSync(file, { force: true });
+    return files.length > 0;
+  }
+}
