@@ -70,10 +70,13 @@ function removal(file: string): Change {
 
 /** Every file is checked before any is written. Returns those that changed. */
 function changeAll(files: SettingsFile[], plan: (file: string, tracker: Tracker) => Change): SettingsFile[] {
+  const seen = new Set<string>();
   const changes = files.flatMap((settings) => {
     try {
       const file = targetOf(settings.path);
-      const write = plan(file, settings.tracker);
+      // Links can lead several paths to one file.
+      const write = seen.has(file) ? undefined : plan(file, settings.tracker);
+      seen.add(file);
       if (write) checkWritable(file);
       return write ? { settings, write } : [];
     } catch (cause) {

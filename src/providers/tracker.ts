@@ -56,6 +56,3 @@ export const systemMessage = (text: string): string => JSON.stringify({ systemMe
 export const commandGroup = (command: string, more: Loose = {}): Loose => ({
   hooks: [{ type: 'command', ...more, command }],
 });
-
-/** For a file that the agent reads from the main checkout, whichever worktree it runs in. */
-export const mainOrAll = ({ main, all }: Checkouts): string[] => (main ? [main] : all);

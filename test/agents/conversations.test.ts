@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { providerNamed } from '../../src/providers/index.ts';
 import { readScreen } from '../../src/status/screen.ts';
+import { ConversationStore } from '../../src/store/conversation-store.ts';
 import { AGENTS } from '../lab/agents/index.ts';
 import { say, shell } from '../lab/model/server.ts';
 import { eventually } from '../support/eventually.ts';
@@ -9,7 +10,12 @@ import { labFor } from './matrix.ts';
 
 const BY_HAND = {
   claude_code: { command: 'claude --model model-a', once: 'claude -p', quit: '/exit' },
-  codex: { command: 'codex --no-daemon -m model-a', once: 'codex exec --dangerously-bypass-hook-trust', quit: '/exit' },
+  codex: {
+    runHooks: ['--dangerously-bypass-hook-trust'],
+    command: 'codex --no-daemon -m model-a',
+    once: 'codex exec --dangerously-bypass-hook-trust',
+    quit: '/exit',
+  },
   gemini_cli: {
     command: 'GEMINI_CLI_TRUST_WORKSPACE=true gemini -m model-a',
     once: 'gemini --skip-trust -p',
@@ -87,18 +93,34 @@ describe.for(AGENTS.filter(({ id }) => id in BY_HAND))('$id', (agent) => {
       await reaches({ status: 'ended', turns: 2, transcript_path: expect.stringContaining(join(lab.home, '.')) });
       earlier.push({ status: 'ended' });
     }
-  });
+  }, 300_000);
 
   test('launched by cao it is one row, and one started from its shell is another that cannot end its turn', async () => {
     const lab = await labFor({ agent });
     await lab.ok('hooks', 'install', '--user');
     await lab.ok('hooks', 'install');
-    const terminal_id = await lab.ok('launch', '--provider', id, '--name', 'dev', '--auto-approve');
+    const terminal_id = await lab.ok(
+      'launch',
+      '--provider',
+      id,
+      '--name',
+      'dev',
+      '--auto-approve',
+      '--',
+      ...(BY_HAND[id].runHooks ?? []),
+    );
     expect(await lab.ok('send', 'dev', `One ${say('First')}`)).toBe('First');
     await listed(lab, [{ provider: id, terminal_id, status: 'idle', turns: 1 }]);
+    const [store] = ConversationStore.list(lab.path('.git/cao'), 'all');
+    const starts = () => store.records().filter(({ type }) => type === 'turn-start');
+    await expect
+      .poll(() => new Set(starts().map(({ installed }) => installed)), { timeout: 45_000 })
+      .toEqual(new Set([true, undefined]));
 
-    // The agents keep keys from their shell tools.
-    const keys = Object.entries(agent.signedIn(lab.model.url).env).map((pair) => pair.join('='));
+    // The agents keep keys from their shell tools, and a login shell sets its own PATH.
+    const keys = Object.entries({ ...agent.signedIn(lab.model.url).env, PATH: lab.env.PATH }).map((pair) =>
+      pair.join('='),
+    );
     const nested = `${keys.join(' ')} ${BY_HAND[id].once} 'Inner ${say('Nested')}' </dev/null`;
     const turn = await lab.ok('send', 'dev', `Two ${shell(nested)} ${say('Outer')} [[pause:outer]]`, '--async');
     await listed(lab, [

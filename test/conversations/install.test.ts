@@ -93,6 +93,16 @@ test.for([
   },
 );
 
+test('a file that two worktrees share through a link is changed once', async () => {
+  const box = sandbox();
+  box.git('worktree', 'add', '-q', '../linked');
+  symlinkSync(box.path('.gemini'), box.path('../linked/.gemini'));
+  const views = JSON.parse(await box.ok('hooks', 'install', '--provider', 'gemini', '--json'));
+  expect(views.map(({ state, changed }) => `${state} ${changed}`)).toEqual(['installed true', 'installed false']);
+  await box.ok('hooks', 'uninstall');
+  expect(existsSync(box.path('.gemini'))).toBe(false);
+});
+
 test.for([
   ['{\n"a": 1\n"b": 2}', 'line 3 is not valid JSON: comma expected'],
   ['[]', 'its content is not a JSON object'],

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { ReportType } from '../../conversations/types.ts';
 import type { Loose } from '../../system/json.ts';
-import { commandGroup, eventTypes, mainOrAll, reportOf, systemMessage, type Tracker } from '../tracker.ts';
+import { commandGroup, eventTypes, reportOf, systemMessage, type Tracker } from '../tracker.ts';
 import { hookEvent } from './events.ts';
 
 const TYPES = eventTypes({
@@ -36,8 +36,8 @@ export const tracker: Tracker = {
   settings: {
     userFile: 'settings.json',
     // The first is the one to commit. Only the second is read from subfolders and linked worktrees.
-    repoFiles: (checkouts) =>
-      mainOrAll(checkouts).flatMap((top) =>
+    repoFiles: ({ main, all }) =>
+      (main ? [main] : all).flatMap((top) =>
         ['settings.json', 'settings.local.json'].map((name) => join(top, '.claude', name)),
       ),
     events: ['SessionStart', 'UserPromptSubmit', 'Stop', 'StopFailure', 'SessionEnd'],

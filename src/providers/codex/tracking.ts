@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { commandGroup, eventTypes, mainOrAll, reportOf, systemMessage, type Tracker } from '../tracker.ts';
+import { commandGroup, eventTypes, reportOf, systemMessage, type Tracker } from '../tracker.ts';
 
 const TYPES = eventTypes({
   SessionStart: 'start',
@@ -20,7 +20,8 @@ export const tracker: Tracker = {
   banner: systemMessage,
   settings: {
     userFile: 'hooks.json',
-    repoFiles: (checkouts) => mainOrAll(checkouts).map((top) => join(top, '.codex', 'hooks.json')),
+    // In a linked worktree it reads the main checkout's file, but only if the worktree has the folder too.
+    repoFiles: ({ all }) => all.map((top) => join(top, '.codex', 'hooks.json')),
     events: ['SessionStart', 'UserPromptSubmit', 'Stop', 'Interrupt', 'SessionEnd'],
     entry: commandGroup,
     note: 'Codex runs new hooks once you have trusted them: it asks when it next starts.',
