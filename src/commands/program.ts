@@ -3,6 +3,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import { CaoError } from '../errors.ts';
 import { providers } from '../providers/index.ts';
 import { defineConversations } from './define-conversations.ts';
+import { defineSetup } from './setup-program.ts';
 import { print } from './shared/print.ts';
 
 const EXAMPLE = `
@@ -48,15 +49,13 @@ function define(program: Command, agentArgs: string[], finish: (exitCode: number
 
   takesMessage(command('launch', 'start agents in a tmux session, and wait until they are ready'))
     .usage('[options] [message] [-- arguments for the agent]')
-    .option(
-      '--agents <profiles>',
-      'one terminal for each: "developer" or a Markdown file, with commas between',
-      'developer',
-    )
+    .option('--agents <profiles>', 'one terminal for each: a name or a Markdown file, with commas between', 'developer')
     .option('--provider <id>', `the agent CLI: ${providerIds}`)
     .addOption(consent('--auto-approve', "trust the folder, and run the profile's tools unasked", 'ask'))
     .addOption(consent('--yolo', 'trust the folder, and run all tools unasked', 'ask'))
     .addOption(consent('--ask', 'trust the folder; the agent asks before it changes anything'))
+    .option('--allowed-tools <tools>', "replace the profile's tools; may be repeated", collect)
+    .option('--trust-repo', "read the repository's .cao/ files, and let its agent hooks and MCP servers run")
     .option('--headless', 'do not attach')
     .option('--session-name <name>', 'name the tmux session cao-<name>')
     .option('--join', 'add to that session if it exists')
@@ -84,6 +83,7 @@ function define(program: Command, agentArgs: string[], finish: (exitCode: number
   command('wait', 'wait until turns have ended or need an answer, and print their replies')
     .argument('<targets...>', 'turn ids, or terminals for their newest turns')
     .option('--any', 'return when the first has')
+    .option('--tree', 'also wait until the terminal and all its workers have no open turn')
     .option('--timeout <duration>', 'stop waiting after this long; 0 is never', '0')
     .action(async (targets, options) => finish(await (await import('./wait.ts')).wait(targets, options)));
 
@@ -128,6 +128,17 @@ function define(program: Command, agentArgs: string[], finish: (exitCode: number
     .action(async (target, options) => finish(await (await import('./explain.ts')).explain(target, options)));
 
   defineConversations(program, inFolder, finish);
+  inFolder(program.command('mcp-server'))
+    .description('serve the MCP tools that start and drive agents, on standard input and output')
+    .addOption(consent('--auto-approve', 'for a client outside cao: the consent that its workers get', 'ask'))
+    .addOption(consent('--yolo', 'the same, with all tools', 'ask'))
+    .addOption(consent('--ask', 'the same, asking before changes'))
+    .action(async ({ yolo, autoApprove, ask }) => {
+      const given = yolo ? 'yolo' : autoApprove ? 'auto-approve' : ask ? 'ask' : 'none';
+      finish(await (await import('../mcp/server.ts')).serve(given));
+    });
+
+  defineSetup(program, { inFolder, takesMessage, collect, finish });
 
   program
     .command('hook')
