@@ -4,24 +4,24 @@ import { ConversationStore } from '../store/conversation-store.ts';
 import { stateRoot } from '../store/root.ts';
 import { liveTerminals } from '../terminals/targets.ts';
 import type { Terminal } from '../terminals/terminal.ts';
-import { columns } from './shared/columns.ts';
 import type { JsonOption } from './shared/options.ts';
 import { print } from './shared/print.ts';
+import { table } from './shared/table.ts';
 
 const ENDED_SHOWN = 10;
 
-const table = (views: ConversationView[]): string =>
-  columns([
+const tableOf = (views: ConversationView[]): string =>
+  table(
     ['CONVERSATION', 'PROVIDER', 'MODEL', 'STATUS', 'TURNS', 'TERMINAL', 'WORKTREE'],
-    ...views.map(({ id, provider, model, status, turns, terminal_id, worktree }) =>
+    views.map(({ id, provider, model, status, turns, terminal_id, worktree }) =>
       [id, provider, model, status, turns, terminal_id, worktree].map((cell) => String(cell ?? '-')),
     ),
-  ]);
+  );
 
 /** The section of `cao status` for the open conversations that none of its terminals stands for. */
 export function printOtherConversations(terminals: Terminal[]): void {
   const others = listConversations(stateRoot(), 'open', terminals).filter(({ terminal_id }) => !terminal_id);
-  if (others.length > 0) print.result(`${terminals.length > 0 ? '\n' : ''}${table(others)}`);
+  if (others.length > 0) print.result(`${terminals.length > 0 ? '\n' : ''}${tableOf(others)}`);
 }
 
 function clear(id: string, json: boolean | undefined): number {
@@ -40,7 +40,7 @@ export function conversations({ json, all, clear: id }: JsonOption & { all?: boo
   else {
     const ended = views.filter(({ ended_at }) => ended_at).sort((a, b) => a.last_active.localeCompare(b.last_active));
     const hidden = new Set(all ? [] : ended.slice(0, -ENDED_SHOWN));
-    print.result(table(views.filter((view) => !hidden.has(view))));
+    print.result(tableOf(views.filter((view) => !hidden.has(view))));
     if (hidden.size > 0) print.note(`${hidden.size} more ended earlier. Add --all to see them.`);
   }
   return 0;

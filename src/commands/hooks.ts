@@ -3,9 +3,9 @@ import { CaoError } from '../errors.ts';
 import type { Tracker } from '../providers/tracker.ts';
 import { trackerNamed, trackers } from '../providers/tracking.ts';
 import { findProgram } from '../system/files.ts';
-import { columns } from './shared/columns.ts';
 import type { JsonOption } from './shared/options.ts';
 import { print, warn } from './shared/print.ts';
+import { table } from './shared/table.ts';
 
 export interface HooksOptions extends JsonOption {
   user?: boolean;
@@ -47,7 +47,7 @@ function show(files: SettingsFile[], { json }: HooksOptions, changed?: SettingsF
       changed && state === 'missing' ? 'removed' : state,
       path,
     ]);
-    print.result(columns([['PROVIDER', 'SCOPE', 'HOOKS', 'FILE'], ...rows]));
+    print.result(table(['PROVIDER', 'SCOPE', 'HOOKS', 'FILE'], rows));
     for (const { path, problem } of views) if (problem) warn(`${path} cannot be used (${problem}). Mend it.`);
   }
   if (views.some(({ state }) => state === 'installed') && !findProgram('cao')) {

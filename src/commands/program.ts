@@ -2,7 +2,7 @@ import { Command, CommanderError, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { CaoError } from '../errors.ts';
 import { providers } from '../providers/index.ts';
-import { defineConversations } from './define-conversations.ts';
+import { defineConversations } from './conversations-program.ts';
 import { defineSetup } from './setup-program.ts';
 import { print } from './shared/print.ts';
 
@@ -127,7 +127,7 @@ function define(program: Command, agentArgs: string[], finish: (exitCode: number
     .option('--title <title>', 'the pane title that went with it')
     .action(async (target, options) => finish(await (await import('./explain.ts')).explain(target, options)));
 
-  defineConversations(program, inFolder, finish);
+  defineConversations(program, { inFolder, finish });
   inFolder(program.command('mcp-server'))
     .description('serve the MCP tools that start and drive agents, on standard input and output')
     .addOption(consent('--auto-approve', 'for a client outside cao: the consent that its workers get', 'ask'))

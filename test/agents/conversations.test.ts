@@ -106,6 +106,7 @@ describe.for(AGENTS.filter(({ id }) => id in BY_HAND))('$id', (agent) => {
       '--name',
       'dev',
       '--auto-approve',
+      '--trust-repo',
       '--',
       ...(BY_HAND[id].runHooks ?? []),
     );

@@ -29,6 +29,7 @@ export const tracker: Tracker = {
     userFile: 'settings.json',
     repoFiles: ({ all }) => all.map((top) => join(top, '.gemini', 'settings.json')),
     events: ['SessionStart', 'BeforeAgent', 'AfterAgent', 'SessionEnd'],
-    entry: (command) => commandGroup(command, { name: 'cao' }),
+    // Hooks are turned off by name, so this is not the name of those that a launch gives.
+    entry: (command) => commandGroup(command, { name: 'cao-tracking' }),
   },
 };

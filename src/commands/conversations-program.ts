@@ -1,20 +1,16 @@
 import type { Command } from 'commander';
+import type { Kit } from './setup-program.ts';
 
-/** `common` adds the options that every command has, and `finish` gets the exit code. */
-export function defineConversations(
-  program: Command,
-  common: (command: Command) => Command,
-  finish: (exitCode: number) => void,
-): void {
+export function defineConversations(program: Command, { inFolder, finish }: Pick<Kit, 'inFolder' | 'finish'>): void {
   const command = (parent: Command, name: string, description: string): Command =>
-    common(parent.command(name).description(description)).option('--json', 'print one JSON value');
+    inFolder(parent.command(name).description(description)).option('--json', 'print one JSON value');
 
   command(program, 'conversations', "list agents' conversations in this repository, whoever started them")
     .option('--all', 'do not leave those that ended long ago out of the table')
     .option('--clear <id>', "remove cao's record of a conversation")
     .action(async (options) => finish((await import('./conversations.ts')).conversations(options)));
 
-  const hooks = common(program.command('hooks').description('track agents that are started outside cao'));
+  const hooks = inFolder(program.command('hooks').description('track agents that are started outside cao'));
   for (const [name, description, run] of [
     ['install', "add cao's hooks to the agents' settings in this repository", 'installHooks'],
     ['uninstall', "take cao's hooks out again", 'uninstallHooks'],
