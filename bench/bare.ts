@@ -3,6 +3,7 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { loadProfile } from '../src/profiles/profile.ts';
+import { OWN_SERVER } from '../src/providers/common.ts';
 import { isSettled, readScreen } from '../src/status/screen.ts';
 import { disk, findProgram } from '../src/system/files.ts';
 import { messageFolderIn } from '../src/terminals/input.ts';
@@ -22,7 +23,7 @@ export async function prepareBare(lab, provider) {
     prompt: (await loadProfile('builtin:developer', { cwd: lab.cwd, trustRepo: false, env: {}, warn: console.error }))
       .prompt,
     fields: {},
-    mcpServers: {},
+    mcpServers: { [OWN_SERVER]: { command: join(lab.bin, 'cao'), args: ['mcp-server'], env: {} } },
     workingDirectory: lab.cwd,
     folder,
     messageFolder: messageFolderIn(folder),

@@ -1,13 +1,14 @@
 // Usage: npm run bench [-- PART...], where a part is a provider's id or one of the names below.
 import { cpus } from 'node:os';
+import { AGENTS } from '../test/lab/agents/index.ts';
 import { benchAgents } from './agents.ts';
 import { benchHook } from './hook.ts';
+import { benchMcp } from './mcp.ts';
 import { benchStatus } from './status.ts';
 
-const PARTS = { status: benchStatus, hook: benchHook };
-const DEFAULT_AGENTS = ['claude_code', 'codex', 'gemini_cli'];
+const PARTS = { status: benchStatus, hook: benchHook, mcp: benchMcp };
 
-const wanted = process.argv.length > 2 ? process.argv.slice(2) : [...Object.keys(PARTS), ...DEFAULT_AGENTS];
+const wanted = process.argv.length > 2 ? process.argv.slice(2) : [...Object.keys(PARTS), ...AGENTS.map(({ id }) => id)];
 console.log(`${cpus().length} cores, ${cpus()[0].model}, ${process.platform} ${process.arch}\n`);
 for (const [name, run] of Object.entries(PARTS)) if (wanted.includes(name)) await run();
 await benchAgents(wanted);

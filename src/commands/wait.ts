@@ -12,7 +12,11 @@ export async function wait(
   options: JsonOption & { any?: boolean; tree?: boolean; timeout: string },
 ): Promise<number> {
   const limits = { timeoutMs: parseDuration('--timeout', options.timeout), signal: cancellation() };
-  const found = targets.flatMap(findTurns);
+  const named = targets.flatMap(findTurns);
+  // A session names its workers too, and a tree's wait covers those.
+  const found = named.filter(
+    ({ terminal }) => !options.tree || !named.some((other) => other.terminal.launch.id === terminal.launch.caller),
+  );
   const turns = new Map(
     found.flatMap(({ terminal, turn }) => (turn ? [[turnId(terminal, turn), { terminal, turn }] as const] : [])),
   );

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { say } from '../lab/model/server.ts';
+import { say, shell } from '../lab/model/server.ts';
 import { eventually } from '../support/eventually.ts';
 import { cells, labFor } from './matrix.ts';
 
@@ -37,12 +37,12 @@ describe.for(cells({ count: 2, hooks: [true, false] }))('$title', (cell) => {
     });
     const before = await things();
 
-    const message = `Go [[shell:pwd]] ${say('It is done.')}`;
+    const message = `Go ${shell(`pwd | tee ${lab.root}/cwd.txt`)} ${say('It is done.')}`;
     expect(await runScript(lab, message, cell.flags)).toMatchObject({
       exitCode: 0,
       stdout: 'idle\nIt is done.\ncompleted',
     });
-    expect(lab.model.requests.at(-1).results.join()).toContain(lab.cwd);
+    expect(lab.read('../cwd.txt')).toBe(`${lab.cwd}\n`);
     expect(lab.model.requests[0].system).toContain('You are a software developer working in this repository.');
     await noneLeft(lab, kept);
     expect(await things()).toEqual(before);

@@ -1,3 +1,4 @@
+import { GUARD } from '../common.ts';
 import type { InputPlan, InputRequest } from '../provider.ts';
 
 // Joiners stay where they mean something: inside an emoji, or after a letter of a script that joins.
@@ -17,8 +18,8 @@ export function input({ text, raw, exists }: InputRequest): InputPlan | undefine
     [...text.matchAll(PICTURE_PATH)].some(([, path = '']) => exists(path.trim()))
   )
     return undefined;
-  // Three more lines turn it into a wrapped paste, which is never a command. A leading space stops only "!".
-  if (COMMAND.test(text)) return { paste: `${text}\n\n\n` };
+  // Three more lines turn it into a wrapped paste, which is never a command. Older releases have no wrapper, and keep the guard.
+  if (COMMAND.test(text)) return { paste: `${GUARD}${text}\n\n\n` };
   // The trailing space keeps Enter from completing an @word, or from continuing a line that ends in "\".
   return { paste: `${/^[!?]/.test(text) ? ' ' : ''}${text} ` };
 }

@@ -74,12 +74,14 @@ function trust(request: LaunchRequest): Loose {
 }
 
 /** The servers in the user's config and the repo's that are not to start. */
-function unwantedServers(request: LaunchRequest, config: Loose): { user: string[]; repo: string[] } {
-  const namesIn = ({ mcp_servers }: Loose): string[] => Object.keys(objectOf(mcp_servers));
+function unwantedServers(request: LaunchRequest, config: Loose): { user: Loose; repo: Loose } {
   const folders = request.trustRepo ? [] : foldersUpToCheckout(request).filter((folder) => folder !== request.home);
   return {
-    user: request.consent === 'yolo' ? [] : namesIn(config),
-    repo: folders.flatMap((folder) => namesIn(readConfig(request, join(folder, '.codex')))),
+    user: request.consent === 'yolo' ? {} : objectOf(config.mcp_servers),
+    repo: Object.assign(
+      {},
+      ...folders.map((folder) => objectOf(readConfig(request, join(folder, '.codex')).mcp_servers)),
+    ),
   };
 }
 
@@ -114,7 +116,7 @@ export function launch(request: LaunchRequest): LaunchPlan {
   const agentHome = request.env.CAO_CODEX_HOME || request.env.CODEX_HOME || join(request.home, '.codex');
   const config = readConfig(request, agentHome);
   const unwanted = unwantedServers(request, config);
-  const servers = mcpServers(request, [...unwanted.user, ...unwanted.repo]);
+  const servers = mcpServers(request, { ...unwanted.user, ...unwanted.repo });
   const home = firstRun(request, config, agentHome);
   const named = stringOf(request.fields.codexProfile);
   const overrides = {
@@ -148,7 +150,7 @@ export function launch(request: LaunchRequest): LaunchPlan {
     ...home,
     env: { ...home.env, ...servers.env },
     files: { ...home.files, ...servers.files },
-    unmet: unwanted.repo.length > 0 ? [REPO_HOOKS_OFF] : [],
+    unmet: Object.keys(unwanted.repo).length > 0 ? [REPO_HOOKS_OFF] : [],
     agentHome,
     namesConversation: false,
   };

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Loose } from '../../system/json.ts';
+import { type Loose, objectOf } from '../../system/json.ts';
 import { exportLines, shellQuote } from '../../system/shell.ts';
 import { FILE_SERVER, OWN_SERVER, runsUnasked } from '../common.ts';
 import type { Environment, LaunchRequest } from '../provider.ts';
@@ -33,10 +33,15 @@ interface Servers {
 }
 
 /** Overrides are arguments, which anyone can read. So a server's variables go in a script, and its headers in variables. */
-export function mcpServers(request: LaunchRequest, unwanted: string[]): Servers {
-  const table: Loose = Object.fromEntries(unwanted.map((name) => [name, { enabled: false }]));
+export function mcpServers(request: LaunchRequest, unwanted: Loose): Servers {
+  // An entry is also read without the repo's config, so even one that is off needs a transport of the same kind.
+  const off = (entry: unknown): Loose => ({
+    enabled: false,
+    ...(objectOf(entry).url ? { url: 'http://localhost' } : { command: 'false' }),
+  });
+  const table: Loose = Object.fromEntries(Object.entries(unwanted).map(([name, entry]) => [name, off(entry)]));
   // Its built-in server starts other threads and makes worktrees. An entry of that name takes its place.
-  if (request.limits) table.codex_tui = { enabled: false, command: 'false' };
+  if (request.limits) table.codex_tui = off({});
   const [env, files]: [Environment, Record<string, string>] = [{}, {}];
   for (const [index, [name, server]] of Object.entries(request.mcpServers).entries()) {
     const common = {
