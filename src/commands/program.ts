@@ -2,6 +2,7 @@ import { Command, CommanderError, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { CaoError } from '../errors.ts';
 import { providers } from '../providers/index.ts';
+import { defineConversations } from './conversations-program.ts';
 import { defineSetup } from './setup-program.ts';
 import { print } from './shared/print.ts';
 
@@ -126,6 +127,7 @@ function define(program: Command, agentArgs: string[], finish: (exitCode: number
     .option('--title <title>', 'the pane title that went with it')
     .action(async (target, options) => finish(await (await import('./explain.ts')).explain(target, options)));
 
+  defineConversations(program, { inFolder, finish });
   inFolder(program.command('mcp-server'))
     .description('serve the MCP tools that start and drive agents, on standard input and output')
     .addOption(consent('--auto-approve', 'for a client outside cao: the consent that its workers get', 'ask'))
@@ -143,7 +145,7 @@ function define(program: Command, agentArgs: string[], finish: (exitCode: number
     .description("what an agent's hooks call, with the payload on standard input")
     .argument('<provider>')
     .argument('<event>', "the agent's own name for it")
-    .action(async (provider, event) => finish((await import('./hook.ts')).hook([provider, event])));
+    .action(async (provider, event) => finish(await (await import('./hook.ts')).hook([provider, event])));
 }
 
 /** Takes the agent's arguments off a launch, and marks as the message any text with a "-" that no flag could be. */

@@ -14,4 +14,7 @@ import { copilotCli } from './copilot-cli.ts';
 import { geminiCli } from './gemini-cli.ts';
 import { qwenCode } from './qwen-code.ts';
 
-export const AGENTS = [claudeCode, codex, geminiCli, copilotCli, qwenCode];
+/** The three that are also tested in an older release. */
+export const VENDORS = [claudeCode, codex, geminiCli];
+
+export const AGENTS = process.env.CAO_TEST_RELEASES ? VENDORS : [...VENDORS, copilotCli, qwenCode];
