@@ -51,6 +51,11 @@ test.for([
   ],
   ['a hook against a busy screen', { hooks: ENDED, status: 'processing', quietMs: 9e9 }, undefined],
   ['a hook against a guess', { hooks: ENDED, status: 'processing', kind: 'guess', quietMs: 2000 }, 'hook'],
+  [
+    'part of a reply under a note of the interrupt',
+    { transcript: { prompt: {}, reply: 'half' }, status: 'idle', reason: 'interrupted', quietMs: 300 },
+    'interrupted',
+  ],
   ['the transcript alone', { transcript: ENDED }, 'transcript'],
   [
     "the transcript's error against a hook's success",
@@ -78,6 +83,11 @@ test.for([
     'the message still in the box, though a hook has it',
     { status: 'idle', restored: true, hooks: { prompt: {} }, quietMs: 5000 },
     undefined,
+  ],
+  [
+    'an empty reply under an error on screen',
+    { status: 'error', reason: 'api_error', transcript: { ending: { state: 'completed' } }, quietMs: 300 },
+    'api_error',
   ],
   ['no sign at all for a minute', { saw: { movement: false }, quietMs: 60_000 }, 'delivery_unknown'],
 ])('%s', ([, facts, expected]) => {
