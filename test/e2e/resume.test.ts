@@ -23,7 +23,7 @@ test('resume starts one copy, keeps the edits, and delivers what was queued but 
   expect(printed.filter(Boolean)).toEqual([box.id]);
   expect(await box.ok('wait', queued)).toBe('You said: later');
   expect(await box.ok('send', 'dev', 'new')).toBe('You said: new');
-  expect(await box.screen('dev')).not.toMatch(/reported|sleep/);
+  expect(await box.screen('dev')).not.toMatch(/❯ (reported|sleep)/);
   expect(agents(box)).toHaveLength(1);
   expect(await box.terminal('dev')).toMatchObject({
     conversation_id: before.conversation_id,

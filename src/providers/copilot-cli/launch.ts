@@ -85,7 +85,7 @@ export function launch(request: LaunchRequest): LaunchPlan {
       ...parts.flatMap(({ args = [] }) => args),
       ...['--add-dir', request.messageFolder],
       ...(model ? [`--model=${model}`] : []),
-      ...['--session-id', request.conversation],
+      ...(request.resume ? [`--resume=${request.conversation}`] : ['--session-id', request.conversation]),
     ],
     env: {
       ...KEEP_COLOUR,

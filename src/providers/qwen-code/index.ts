@@ -9,6 +9,7 @@ export const qwenCode: Provider = {
   program: { name: 'qwen', install: 'npm install -g @qwen-code/qwen-code' },
   testedWith: '0.15.10',
   enforcement: 'an allow-list (--core-tools)',
+  resumes: true,
   signIn: 'Set OPENAI_API_KEY and OPENAI_BASE_URL, or run `qwen` once and sign in; then launch again.',
   launch: async (request) => (await import('./launch.ts')).launch(request),
   screen,

@@ -48,7 +48,7 @@ export function launch(request: LaunchRequest): LaunchPlan {
       `--include-directories=${request.messageFolder}`,
       ...(model ? [`--model=${model}`] : []),
       ...['--mcp-config', join(folder, 'mcp.json')],
-      ...['--session-id', request.conversation],
+      ...[request.resume ? '--resume' : '--session-id', request.conversation],
     ],
     env: {
       ...KEEP_COLOUR,
