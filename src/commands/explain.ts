@@ -1,18 +1,20 @@
+import type { Context } from '../config/context.ts';
 import { CaoError } from '../errors.ts';
-import { providerNamed } from '../providers/index.ts';
+import { loadProvider } from '../providers/load.ts';
 import { reportOf } from '../status/report.ts';
 import { readSaved } from '../status/saved-screen.ts';
 import type { Reading } from '../status/screen.ts';
 import { replyOnScreen } from '../status/screen-reply.ts';
 import { MAX_TEXT_BYTES, readText } from '../system/read-text.ts';
 import { observe } from '../terminals/observe.ts';
+import { rereadScreen } from '../terminals/reread.ts';
 import { findTerminal } from '../terminals/targets.ts';
 import { providerOf } from '../terminals/terminal.ts';
 import { turnView } from '../terminals/views.ts';
-import type { JsonOption } from './shared/options.ts';
+import { type ContextOptions, contextOf } from './shared/context.ts';
 import { print } from './shared/print.ts';
 
-interface Options extends JsonOption {
+interface Options extends ContextOptions {
   provider?: string;
   screen?: string;
   title?: string;
@@ -31,8 +33,8 @@ const findings = ({ status, reason, rule, dialog, typed }: Reading): Explanation
   question: dialog && { text: dialog.text, choices: dialog.choices },
 });
 
-async function explainFile(path: string, provider: string, title?: string): Promise<Explanation> {
-  const rules = providerNamed(provider).screen;
+async function explainFile(path: string, provider: string, context: Context, title?: string): Promise<Explanation> {
+  const { screen: rules, definition } = await loadProvider(provider, context);
   const { screen, reading } = await readSaved(
     await readText(path, 'screen', { mostBytes: MAX_SCREEN_BYTES, lenient: true }),
     title,
@@ -40,19 +42,23 @@ async function explainFile(path: string, provider: string, title?: string): Prom
   );
   return {
     ...findings(reading),
+    rules_file: definition?.path ?? null,
     reply: (reading.status === 'completed' && replyOnScreen(screen, rules)?.text) || null,
   };
 }
 
-async function explainTerminal(target: string): Promise<Explanation> {
+async function explainTerminal(target: string, context: Context): Promise<Explanation> {
   const terminal = findTerminal(target);
-  const { reading, capture } = await observe(terminal);
+  const look = await observe(terminal);
+  const changed = await rereadScreen(terminal, look, context);
+  const { reading, capture } = { ...look, ...changed };
   const { state } = terminal.journal;
   const newest = state.turns.at(-1);
   const turn = newest && turnView(terminal, newest);
   return {
     ...findings(reading),
-    ...reportOf(state),
+    ...(changed ? { status_as_launched: reportOf(state).status } : reportOf(state)),
+    rules_file: (changed ?? terminal.launch).definition?.path ?? null,
     screen_status: reading.status,
     pane: !capture ? 'gone' : capture.dead ? 'dead' : 'alive',
     title: capture?.title.trim() ?? null,
@@ -66,10 +72,14 @@ async function explainTerminal(target: string): Promise<Explanation> {
   };
 }
 
-function explainEither(target: string | undefined, { provider, screen, title }: Options): Promise<Explanation> {
-  if (target !== undefined && screen === undefined && provider === undefined) return explainTerminal(target);
+function explainEither(
+  target: string | undefined,
+  { provider, screen, title }: Options,
+  context: Context,
+): Promise<Explanation> {
+  if (target !== undefined && screen === undefined && provider === undefined) return explainTerminal(target, context);
   if (target === undefined && screen !== undefined && provider !== undefined)
-    return explainFile(screen, provider, title);
+    return explainFile(screen, provider, context, title);
   throw new CaoError(
     'usage',
     'It is not clear what to explain. Name a terminal, or a saved screen with --provider and --screen.',
@@ -77,7 +87,7 @@ function explainEither(target: string | undefined, { provider, screen, title }: 
 }
 
 export async function explain(target: string | undefined, options: Options): Promise<number> {
-  const explanation = await explainEither(target, options);
+  const explanation = await explainEither(target, options, await contextOf(options));
   if (options.json) print.json(explanation);
   for (const [name, value] of options.json ? [] : Object.entries(explanation)) {
     const text = typeof value === 'string' ? value : JSON.stringify(value);

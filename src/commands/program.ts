@@ -122,6 +122,7 @@ function define(program: Command, agentArgs: string[], finish: (exitCode: number
     .argument('[target]')
     .option('--provider <id>', 'the agent CLI that drew the saved screen')
     .option('--screen <file>', 'read a saved capture or raw stream instead of a terminal')
+    .option('--trust-repo', "read the repository's own .cao/ files")
     .option('--title <title>', 'the pane title that went with it')
     .action(async (target, options) => finish(await (await import('./explain.ts')).explain(target, options)));
 

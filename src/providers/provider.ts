@@ -2,6 +2,7 @@ import type { ScreenRules } from '../status/rules.ts';
 import type { Activity, AgentEvent } from '../status/types.ts';
 import type { Disk } from '../system/files.ts';
 import type { Loose } from '../system/json.ts';
+import type { Definition } from './yaml/definition.ts';
 
 /** `none` is a launch with no terminal and no consent flag. */
 export type Consent = 'auto-approve' | 'yolo' | 'ask' | 'none';
@@ -107,6 +108,8 @@ export interface Provider {
   testedWith: string | null;
   /** How tool limits are enforced; null where the agent can only be told of them. */
   enforcement: string | null;
+  /** Set where a user's YAML file defines or overrides it. A launch records this with the terminal. */
+  definition?: Definition;
   /** What to do when the agent is not signed in. */
   signIn: string;
   /** Async only so that its libraries stay out of every other command's start-up. */

@@ -76,8 +76,16 @@ export interface ScreenRules {
 
 const compiled = new Map<Pattern, RegExp>();
 
+const engines = new Map<Pattern, (pattern: Pattern, flags: string) => RegExp>();
+
+/** Has this pattern run by another engine than the built-in one, which backtracks. */
+export function runWith(pattern: Pattern, engine: (pattern: Pattern, flags: string) => RegExp): void {
+  engines.set(pattern, engine);
+}
+
 export function regex(pattern: Pattern, flags = 'u'): RegExp {
-  const known = compiled.get(`${flags} ${pattern}`) ?? new RegExp(pattern, flags);
+  const known =
+    compiled.get(`${flags} ${pattern}`) ?? engines.get(pattern)?.(pattern, flags) ?? new RegExp(pattern, flags);
   compiled.set(`${flags} ${pattern}`, known);
   return known;
 }

@@ -1,6 +1,7 @@
 import { appendFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CaoError } from '../errors.ts';
+import type { Definition } from '../providers/yaml/definition.ts';
 import type { ProcessId } from '../status/records.ts';
 import { disk, PRIVATE_FILE, PRIVATE_FOLDER, replaceFile } from '../system/files.ts';
 import { parseObject } from '../system/json.ts';
@@ -13,6 +14,8 @@ export interface Launch {
   name: string;
   session: string;
   provider: string;
+  /** The provider's YAML definition as it was at launch, if it has one. */
+  definition?: Definition;
   profile: string;
   model: string | null;
   consent: string;

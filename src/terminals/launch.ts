@@ -121,6 +121,7 @@ async function prepare(seat: Seat, options: LaunchOptions, venue: Venue, made: T
     name: seat.name,
     session: venue.session,
     provider: provider.id,
+    definition: provider.definition,
     profile: profile.name,
     model: model ?? null,
     consent,

@@ -1,5 +1,6 @@
 import { providerNamed } from '../providers/index.ts';
 import type { AgentPlace, Provider } from '../providers/provider.ts';
+import { definedProvider } from '../providers/yaml/definition.ts';
 import type { Turn } from '../status/state.ts';
 import type { TerminalStore } from '../store/terminal-store.ts';
 import { disk } from '../system/files.ts';
@@ -7,7 +8,8 @@ import type { PaneAddress } from '../tmux/run.ts';
 
 export type Terminal = TerminalStore;
 
-export const providerOf = ({ launch }: Terminal): Provider => providerNamed(launch.provider);
+export const providerOf = ({ launch }: Terminal): Provider =>
+  launch.definition ? definedProvider(launch.definition) : providerNamed(launch.provider);
 
 export const conversationOf = ({ launch, journal }: Terminal): string | null =>
   journal.state.conversation ?? launch.conversation;
@@ -18,7 +20,12 @@ export const turnId = ({ launch }: Terminal, { number }: Turn): string => `${lau
 export function addressOf({ launch, journal }: Terminal): PaneAddress | undefined {
   const { pane } = journal.state;
   return pane
-    ? { server: { program: launch.tmux.program, socket: pane.socket }, pane: pane.id, owner: launch.id }
+    ? {
+        server: { program: launch.tmux.program, socket: pane.socket },
+        pane: pane.id,
+        owner: launch.id,
+        lineByLine: launch.definition?.agent?.lineByLine,
+      }
     : undefined;
 }
 

@@ -4,7 +4,7 @@ import { type Command, failure, OWNER_OPTION, type PaneAddress, serverIsGone, ta
 const PANES_PER_CALL = 60;
 // New in every process, so that no screen can imitate it.
 const SEPARATOR = `cao${Math.random().toString(36).slice(2)}:`;
-const FIELDS = `#{${OWNER_OPTION}} #{pane_dead} #{pane_dead_status} #{history_size} #{pane_title}`;
+const FIELDS = `#{${OWNER_OPTION}} #{pane_dead} #{pane_dead_status} #{history_size} #{pane_height} #{cursor_y} #{pane_title}`;
 
 export interface Capture {
   screen: string;
@@ -14,21 +14,30 @@ export interface Capture {
   exitCode: number | undefined;
 }
 
-const commandsFor = ({ pane }: PaneAddress, history: boolean): Command[] => [
-  ['capture-pane', '-p', '-e', ...(history ? ['-S', '-'] : []), '-t', pane],
+const commandsFor = ({ pane, lineByLine }: PaneAddress, history: boolean): Command[] => [
+  ['capture-pane', '-p', '-e', ...(lineByLine ? ['-J'] : []), ...(history ? ['-S', '-'] : []), '-t', pane],
   ['display-message', '-p', '-t', pane, `${SEPARATOR}${FIELDS}`],
 ];
 
-function parse(stdout: string): (Capture & { owner: string })[] {
-  const pattern = new RegExp(`([^]*?)^${SEPARATOR}(\\S*) ([01]) (\\d*) (\\d+) ([^\\n]*)\\n`, 'gmy');
-  return [...stdout.matchAll(pattern)].map(([, screen = '', owner = '', dead, code, scrolled, title = '']) => ({
-    screen,
-    owner,
-    title,
-    scrolled: Number(scrolled),
-    dead: dead === '1',
-    exitCode: code ? Number(code) : undefined,
-  }));
+/** Only the cursor tells a line that is being typed from one that was entered and has printed nothing yet. */
+function withCursor(screen: string, rowsFromEnd: number): string {
+  const lines = screen.split('\n');
+  const at = lines.length - 1 - rowsFromEnd;
+  return lines[at]?.trim() === '' ? lines.with(at, '▏').join('\n') : screen;
+}
+
+function parse(stdout: string, panes: PaneAddress[]): (Capture & { owner: string })[] {
+  const pattern = new RegExp(`([^]*?)^${SEPARATOR}(\\S*) ([01]) (\\d*) (\\d+) (\\d+) (\\d+) ([^\\n]*)\\n`, 'gmy');
+  return [...stdout.matchAll(pattern)].map(
+    ([, screen = '', owner = '', dead, code, scrolled, height, row, title = ''], index) => ({
+      screen: panes[index]?.lineByLine ? withCursor(screen, Number(height) - Number(row)) : screen,
+      owner,
+      title,
+      scrolled: Number(scrolled),
+      dead: dead === '1',
+      exitCode: code ? Number(code) : undefined,
+    }),
+  );
 }
 
 async function captureOnOneServer(panes: PaneAddress[], history: boolean, into: Map<string, Capture>): Promise<void> {
@@ -39,7 +48,7 @@ async function captureOnOneServer(panes: PaneAddress[], history: boolean, into: 
       batch.flatMap((pane) => commandsFor(pane, history)),
     );
     if (serverIsGone(result)) return;
-    const captures = parse(result.stdout);
+    const captures = parse(result.stdout, batch);
     if (result.ok ? captures.length < batch.length : !targetIsGone(result)) throw failure(result);
     for (const [index, capture] of captures.entries()) {
       if (capture.owner === batch[index]?.owner) into.set(capture.owner, capture);

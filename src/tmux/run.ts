@@ -95,4 +95,6 @@ export interface PaneAddress {
   server: Server;
   pane: string;
   owner: string;
+  /** It holds a plain program, so a capture joins the lines that tmux wrapped, and shows the cursor on a blank one. */
+  lineByLine?: boolean;
 }
