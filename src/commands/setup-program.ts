@@ -18,8 +18,7 @@ Keys:
   notify                      a command that is told when an agent asks, finishes or fails
   agents.extra_dirs           more folders of profiles`;
 
-export const trusting = (command: Command): Command =>
-  command.option('--trust-repo', "read the repository's own .cao/ files");
+const trusting = (command: Command): Command => command.option('--trust-repo', "read the repository's own .cao/ files");
 
 /** The commands for set-up and diagnosis. Each one's code is loaded only when it runs. */
 export function defineSetup(program: Command, { inFolder, takesMessage, collect, finish }: Kit): void {
@@ -102,6 +101,15 @@ export function defineSetup(program: Command, { inFolder, takesMessage, collect,
   takesMessage(leaf(session, 'send <name>', 'send a message, and print the reply'))
     .option(...other)
     .action(run(sessions, 'send'));
+
+  trusting(leaf(program, 'providers', 'list the agent CLIs that cao can drive, and which are installed')).action(
+    run(() => import('./providers.ts'), 'providers'),
+  );
+  trusting(leaf(program, 'doctor', 'check tmux, git, the state, your files and the agents'))
+    .option('--live <provider>', 'run one real turn, and say which evidence worked')
+    .option('--message <text>', 'the message for that turn')
+    .option('--timeout <duration>', 'give up on its launch, and on the turn, after this long', '120')
+    .action(run(() => import('./doctor.ts'), 'doctor'));
 
   leaf(program, 'init', "make cao's folders, and print them").action(run(() => import('./info.ts'), 'init'));
   leaf(program, 'info', 'show where things are kept, and the current session').action(

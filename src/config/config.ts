@@ -29,7 +29,7 @@ export const configFiles = (cwd: string): Record<'settings' | 'user' | 'repo', s
 });
 
 /** Maps are merged key by key; a list or a text replaces the one below. */
-function overlay<T>(below: T, above: T | undefined): T {
+export function overlay<T>(below: T, above: T | undefined): T {
   const isMap = (value: unknown): value is object => typeof value === 'object' && !Array.isArray(value);
   if (!isMap(below) || !isMap(above)) return above ?? below;
   const merged = new Map(Object.entries(below));

@@ -18,8 +18,8 @@ export const caoHome = (...parts: string[]): string =>
 export const userConfig = (...parts: string[]): string =>
   join(pathFrom('.', process.env.XDG_CONFIG_HOME || '~/.config'), 'cao', ...parts);
 
-export const trustFolder = (): string =>
-  join(pathFrom('.', process.env.XDG_STATE_HOME || '~/.local/state'), 'cao-trust');
+export const userState = (name: string): string =>
+  join(pathFrom('.', process.env.XDG_STATE_HOME || '~/.local/state'), name);
 
 function checkoutAbove(folder: string): string | undefined {
   if (existsSync(join(folder, '.git'))) return folder;

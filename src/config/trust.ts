@@ -4,7 +4,9 @@ import { gitCommonDir } from '../git/common-dir.ts';
 import { PRIVATE_FILE, PRIVATE_FOLDER, readBytes } from '../system/files.ts';
 import { MAX_TEXT_BYTES } from '../system/read-text.ts';
 import type { Context } from './context.ts';
-import { isFile, namesIn, repoConfig, repoRoot, trustFolder } from './places.ts';
+import { isFile, namesIn, repoConfig, repoRoot, userState } from './places.ts';
+
+const trustFolder = (): string => userState('cao-trust');
 
 /** Every file of the repo's own that cao could read. */
 export function repoFiles(cwd: string): string[] {

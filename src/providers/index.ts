@@ -19,6 +19,6 @@ export function builtInNamed(name: string): Provider | undefined {
 export function providerNamed(name: string, others: string[] = []): Provider {
   const provider = builtInNamed(name);
   if (provider) return provider;
-  const known = [...providers.map(({ id }) => id), ...others].join(', ');
+  const known = [...new Set([...providers.map(({ id }) => id), ...others])].join(', ');
   throw new CaoError('usage', `No provider is named ${JSON.stringify(name)}. Use one of: ${known}.`);
 }

@@ -1,0 +1,66 @@
+import { tmpdir } from 'node:os';
+import { execa } from 'execa';
+import type { Context } from '../config/context.ts';
+import { CaoError } from '../errors.ts';
+import { type LoadedProvider, loadProviders } from '../providers/load.ts';
+import type { Environment } from '../providers/provider.ts';
+import { unmarkedEnv } from '../system/self.ts';
+import { commandOf } from '../terminals/launch.ts';
+
+const VERSION_LIMIT_MS = 15_000;
+
+/** The JSON of `cao providers`. */
+export interface ProviderView {
+  name: string;
+  label: string;
+  installed: boolean;
+  /** Null for an agent that is part of cao. */
+  binary: string | null;
+  version: string | null;
+  tested_with: string | null;
+  enforcement: string | null;
+  /** The user's YAML file that defines or overrides it. */
+  file: string | null;
+}
+
+/** The version that a program prints. It runs outside the repo, whose own settings an agent might act on. */
+export async function versionOf([program = '', ...args]: string[], env: Environment = {}): Promise<string | null> {
+  const { stdout, stderr, failed } = await execa(program, args, {
+    cwd: tmpdir(),
+    env: { ...unmarkedEnv(), ...env },
+    extendEnv: false,
+    stdin: 'ignore',
+    timeout: VERSION_LIMIT_MS,
+    killSignal: 'SIGKILL',
+    reject: false,
+  });
+  return failed ? null : (`${stdout}\n${stderr}`.match(/\d+(?:\.\d+)+[a-z]?(?:-\w+(?:\.\w+)*)?/)?.[0] ?? null);
+}
+
+function installedAs(provider: LoadedProvider): string[] | undefined {
+  try {
+    return commandOf(provider, process.env.PATH);
+  } catch (error) {
+    if (error instanceof CaoError) return undefined;
+    throw error;
+  }
+}
+
+async function viewOf(provider: LoadedProvider): Promise<ProviderView> {
+  const { id, label, program, testedWith, enforcement, definition, settings = {} } = provider;
+  const command = installedAs(provider);
+  const asking = command && 'name' in program && [...command, ...(settings.command?.slice(1) ?? []), '--version'];
+  return {
+    name: id,
+    label,
+    installed: command !== undefined,
+    binary: 'name' in program ? (command?.[0] ?? program.name) : null,
+    version: asking ? await versionOf(asking, settings.env) : null,
+    tested_with: testedWith,
+    enforcement,
+    file: definition?.path ?? null,
+  };
+}
+
+export const inventory = async (context: Context): Promise<ProviderView[]> =>
+  Promise.all((await loadProviders(context)).map(viewOf));

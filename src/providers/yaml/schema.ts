@@ -1,0 +1,107 @@
+import * as z from 'zod/mini';
+import type { BoxRules, Pattern, Region, Rule, ScreenRules } from '../../status/rules.ts';
+import type { Reason, Status } from '../../status/types.ts';
+import { isKeyName } from '../../tmux/input.ts';
+import { isBounded, patternProblem } from './patterns.ts';
+
+/** A schema for every field of T: when the rule types gain one, this file stops compiling until it has it too. */
+type Shape<T> = { [Key in keyof Required<T>]: z.ZodMiniType<T[Key]> };
+
+/** The same for a union of words. */
+const oneOf = <Word extends string>(words: Record<Word, true>): z.ZodMiniType<Word> =>
+  z.enum(Object.keys(words) as [Word]);
+
+const STATUS = oneOf<Status>({
+  idle: true,
+  processing: true,
+  completed: true,
+  waiting_user_answer: true,
+  error: true,
+  unknown: true,
+});
+const REASON = oneOf<Reason>({
+  starting: true,
+  unrecognised: true,
+  interrupted: true,
+  trust: true,
+  permission: true,
+  question: true,
+  dialog: true,
+  exited: true,
+  not_signed_in: true,
+  api_error: true,
+  draft: true,
+});
+const FLAG = z.optional(z.boolean());
+
+export const KEYS = z.array(
+  z.string().check(z.refine(isKeyName, 'is not a key. Use one character, or a name such as Enter, Escape or C-c.')),
+);
+
+/** The schemas of a whole screen and of an override. `linear` gathers the patterns that need the linear engine. */
+export function screenShapes(linear: Set<Pattern>) {
+  const pattern = z.string().check(
+    z.superRefine((source, check) => {
+      const message = patternProblem(source);
+      if (message) check.addIssue({ code: 'custom', message });
+      else if (!isBounded(source)) linear.add(source);
+    }),
+  );
+  const maybe = z.optional(pattern);
+  const regions = z.optional(
+    z.strictObject({
+      title: maybe,
+      box: maybe,
+      footer: maybe,
+      hints: maybe,
+      last: maybe,
+      dialog: maybe,
+    } satisfies Record<Region, unknown>),
+  );
+  const rule = z.strictObject({
+    id: z.string(),
+    status: STATUS,
+    reason: z.optional(REASON),
+    box: FLAG,
+    when: regions,
+    unless: regions,
+    kind: z.optional(oneOf<NonNullable<Rule['kind']>>({ background: true, guess: true })),
+    accept: maybe,
+    choices: z.optional(z.record(z.string(), KEYS)),
+  } satisfies Shape<Rule>);
+  const box = z.strictObject({
+    top: maybe,
+    bottom: maybe,
+    footer: maybe,
+    prompt: pattern,
+    lead: maybe,
+    placeholder: maybe,
+    collapsed: maybe,
+  } satisfies Shape<BoxRules>);
+  const dialog = z.strictObject({
+    top: pattern,
+    bottom: maybe,
+    // It becomes part of longer patterns, which run in JavaScript's own engine.
+    cursor: pattern.check(z.refine(isBounded, 'must be a glyph, with no repeat. Remove the "*" or "+".')),
+    freeText: maybe,
+  } satisfies Shape<ScreenRules['dialog']>);
+  const whole = z.strictObject({
+    erase: maybe,
+    box,
+    entry: pattern,
+    hint: maybe,
+    echo: pattern,
+    reply: maybe,
+    dialog: z._default(dialog, { top: '^$', cursor: '[>❯]' }),
+    rules: z.array(rule).check(z.minLength(1)),
+  } satisfies Shape<ScreenRules>);
+  const override = z.partial(
+    z.extend(whole, {
+      box: z.partial(box),
+      dialog: z.partial(dialog),
+      rules: z.array(rule),
+      remove: z.array(z.string()),
+    }),
+  );
+  return { whole, override };
+}
