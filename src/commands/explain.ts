@@ -43,7 +43,7 @@ async function explainFile(path: string, provider: string, context: Context, tit
   return {
     ...findings(reading),
     rules_file: definition?.path ?? null,
-    reply: (reading.status === 'completed' && replyOnScreen(screen, rules)?.text) || null,
+    reply: (['completed', 'error'].includes(reading.status) && replyOnScreen(screen, rules)?.text) || null,
   };
 }
 

@@ -1,11 +1,11 @@
-import { loadConfig } from '../config/config.ts';
 import type { Context } from '../config/context.ts';
 import { CaoError } from '../errors.ts';
 import { loadProfile, type Profile, withTools } from '../profiles/profile.ts';
 import { toolProblem, toolWords } from '../profiles/tools.ts';
-import { loadProvider, loadProviders } from '../providers/load.ts';
+import { defaultProvider } from '../providers/default.ts';
+import { loadProvider } from '../providers/load.ts';
 import type { Consent, Provider } from '../providers/provider.ts';
-import { findProgram } from '../system/files.ts';
+
 import { type Agent, commandOf } from '../terminals/launch.ts';
 import { onTerminal, print } from './shared/print.ts';
 
@@ -20,20 +20,8 @@ export interface ChoiceOptions {
 
 const ask = async (question: string): Promise<string> => (await import('./shared/prompt.ts')).ask(question);
 
-async function defaultProvider(context: Context): Promise<Provider> {
-  const named = process.env.CAO_PROVIDER || (await loadConfig(context)).provider;
-  if (named) return loadProvider(named, context);
-  const usable = (await loadProviders(context)).filter(
-    ({ program }) => 'run' in program || findProgram(program.name, context.env.PATH),
-  );
-  const [only, ...others] = usable.filter(({ program }) => 'name' in program);
-  if (only && others.length === 0) return only;
+async function askProvider(usable: Provider[], context: Context): Promise<Provider> {
   const ids = usable.map(({ id }) => id);
-  if (!onTerminal())
-    throw new CaoError(
-      'usage',
-      `No provider was chosen. Pass --provider, or set CAO_PROVIDER, to one of: ${ids.join(', ')}.`,
-    );
   print.note(ids.map((id, index) => `  ${index + 1}. ${id}`).join('\n'));
   const answer = await ask('Which provider? ');
   return usable[Number(answer) - 1] ?? loadProvider(answer, context);
@@ -56,7 +44,7 @@ export async function chooseAgents(options: ChoiceOptions, context: Context): Pr
   const agents: Agent[] = [];
   let fallback: Promise<Provider> | undefined;
   const byDefault = (): Promise<Provider> => {
-    fallback ??= defaultProvider(context);
+    fallback ??= defaultProvider(context, onTerminal() ? (usable) => askProvider(usable, context) : undefined);
     return fallback;
   };
   for (const profile of await chooseProfiles(options, context)) {

@@ -32,7 +32,13 @@ function configured(provider: Provider, settings: ProviderSettings | undefined, 
         env: { ...request.env, ...env },
         home: env.HOME || request.home,
       });
-      return { ...plan, args: [...lead, ...plan.args, ...args], env: { ...env, ...plan.env } };
+      const around = (own: string[]): string[] => [...lead, ...own, ...args];
+      return {
+        ...plan,
+        args: around(plan.args),
+        secondTry: plan.secondTry && around(plan.secondTry),
+        env: { ...env, ...plan.env },
+      };
     },
   };
 }

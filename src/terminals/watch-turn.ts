@@ -7,18 +7,20 @@ import { stopwatch } from '../system/poll.ts';
 import { AGENT_EXITED, endTurn, recordOutcome } from './end-turn.ts';
 import { clearBox, press, pressInterrupt } from './keyboard.ts';
 import { screenOf } from './observe.ts';
+import { settlePreamble } from './preamble.ts';
+import { relayQuestion } from './task.ts';
 import { providerOf } from './terminal.ts';
 import type { Witness } from './witness.ts';
 
 // Two Escs in quick succession open a menu in some agents.
 const ESCAPE_AGAIN_MS = 2000;
 
-async function fromScreen({ terminal, input }: Witness): Promise<ScreenReply | undefined> {
+async function fromScreen({ terminal, input, turn }: Witness): Promise<ScreenReply | undefined> {
   const screen = (await screenOf(terminal, true)) ?? '';
   const rules = providerOf(terminal).screen;
   return input.command
-    ? { text: outputOnScreen(screen, rules, input.paste), complete: true }
-    : replyOnScreen(screen, rules, input.paste);
+    ? { text: outputOnScreen(screen, rules, input.paste, turn.delivery), complete: true }
+    : replyOnScreen(screen, rules, input.paste, turn.delivery);
 }
 
 async function completed(witness: Witness, verdict: Extract<Verdict, { state: 'completed' }>): Promise<Outcome> {
@@ -37,6 +39,7 @@ async function finish(witness: Witness, verdict: Verdict, evidence: Evidence): P
   const promptId = (transcript.prompt ?? hooks.prompt)?.promptId;
   if (input.after) await press(terminal, input.after);
   if (verdict.state === 'completed') {
+    if (!input.command) settlePreamble(terminal, turn);
     const usage = transcript.ending || verdict.source !== 'hook' ? transcript.usage : undefined;
     return recordOutcome(terminal, turn, { ...(await completed(witness, verdict)), usage }, { reading, promptId });
   }
@@ -53,12 +56,13 @@ export async function watchTurn(witness: Witness): Promise<void> {
     if (!evidence) return endTurn(witness.terminal, witness.turn, AGENT_EXITED);
     const verdict = judge(evidence);
     if (verdict) return finish(witness, verdict, evidence);
+    await relayQuestion(witness.terminal);
     if (
       evidence.interruptWanted &&
       !isSettled(evidence.reading.status) &&
       (sinceEscape?.() ?? ESCAPE_AGAIN_MS) >= ESCAPE_AGAIN_MS
     ) {
-      await pressInterrupt(witness.terminal);
+      await pressInterrupt(witness.terminal, evidence.reading);
       sinceEscape = stopwatch();
     }
     await witness.pause();

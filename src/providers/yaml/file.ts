@@ -5,9 +5,9 @@ import { commandShape } from '../../config/config-file.ts';
 import { suggest } from '../../config/spelling.ts';
 import { isName, NAME_RULE } from '../../config/words.ts';
 import { ARGUMENTS, readYaml, VARIABLES } from '../../config/yaml.ts';
-import type { YamlDocument } from '../../config/yaml-document.ts';
+import type { KeyPath, YamlDocument } from '../../config/yaml-document.ts';
 import { CaoError } from '../../errors.ts';
-import type { Pattern, Rule } from '../../status/rules.ts';
+import type { Pattern, ScreenRules } from '../../status/rules.ts';
 import { KEEP_COLOUR, OWN_SERVER, runsUnasked } from '../common.ts';
 import { builtInNamed } from '../index.ts';
 import type { LaunchPlan, LaunchRequest, Provider } from '../provider.ts';
@@ -23,9 +23,14 @@ export interface OwnProvider {
 const FLAGS = z.partial(z.strictObject({ model: ARGUMENTS, prompt: ARGUMENTS, unasked: ARGUMENTS }));
 const PROMPT_FILE = 'prompt.md';
 
-function checkRules(rules: Rule[], file: YamlDocument): void {
+function checkRules(
+  { rules = [], layouts = [] }: Partial<Pick<ScreenRules, 'rules' | 'layouts'>>,
+  at: KeyPath,
+  file: YamlDocument,
+): void {
+  for (const [index, layout] of layouts.entries()) checkRules(layout, [...at, 'layouts', index], file);
   for (const [index, { id, status, box, when = {} }] of rules.entries()) {
-    const fail = (problem: string): Error => file.error(['screen', 'rules', index], `the rule "${id}" ${problem}`);
+    const fail = (problem: string): Error => file.error([...at, 'rules', index], `the rule "${id}" ${problem}`);
     if (rules.findIndex((other) => other.id === id) < index) throw fail('is given twice. Rename one.');
     if ((status === 'idle' || status === 'completed') && !box && !Object.values(when).some(Boolean))
       throw fail('would call any screen ready. Give it "box: true" or a "when".');
@@ -38,7 +43,6 @@ function planOf(flags: z.infer<typeof FLAGS>, request: LaunchRequest): LaunchPla
   const words = [model && flags.model, prompt && flags.prompt, runsUnasked(request) && flags.unasked];
   const unmet = [
     model && !flags.model && 'the model is not passed on: its file has no "flags.model"',
-    prompt && !flags.prompt && 'the profile\'s text is not passed on: its file has no "flags.prompt"',
     Object.keys(mcpServers).some((name) => name !== OWN_SERVER) && 'its MCP servers are not started',
   ];
   return {
@@ -46,6 +50,7 @@ function planOf(flags: z.infer<typeof FLAGS>, request: LaunchRequest): LaunchPla
       .flatMap((some) => some || [])
       .map((word) => word.replace(/\{(model|prompt|prompt_file)\}/g, (_, name: string) => values[name] ?? '')),
     env: KEEP_COLOUR,
+    preamble: flags.prompt ? undefined : prompt,
     files: { [PROMPT_FILE]: prompt },
     unmet: unmet.flatMap((text) => text || []),
     agentHome: folder,
@@ -69,7 +74,7 @@ async function readAgent(id: string, path: string): Promise<OwnProvider> {
   });
   const { value, file } = await readYaml(path, 'provider', shape);
   const { label = id, command, env, flags = {}, lineByLine = false, enterDelayMs = 0, interruptKeys, screen } = value;
-  checkRules(screen.rules, file);
+  checkRules(screen, ['screen'], file);
   const agent = { label, lineByLine, enterDelayMs, interruptKeys };
   const provider: Provider = {
     ...definedProvider({ id, path, screen, linear: [...linear], agent }),
@@ -84,7 +89,7 @@ async function readOverride({ id, screen: base }: Provider, path: string): Promi
   const linear = new Set<Pattern>();
   const { value, file } = await readYaml(path, 'provider', z.strictObject({ screen: screenShapes(linear).override }));
   const { rules: own = [], remove = [], ...rest } = value.screen;
-  checkRules(own, file);
+  checkRules(value.screen, ['screen'], file);
   const ids = base.rules.map((rule) => rule.id);
   const stray = remove.find((name) => !ids.includes(name));
   if (stray !== undefined)

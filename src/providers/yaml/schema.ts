@@ -73,7 +73,10 @@ export function screenShapes(linear: Set<Pattern>) {
     top: maybe,
     bottom: maybe,
     footer: maybe,
+    runsTo: z.optional(oneOf<NonNullable<BoxRules['runsTo']>>({ end: true, 'last-paragraph': true })),
+    header: maybe,
     prompt: pattern,
+    scrolled: maybe,
     lead: maybe,
     placeholder: maybe,
     collapsed: maybe,
@@ -81,20 +84,27 @@ export function screenShapes(linear: Set<Pattern>) {
   const dialog = z.strictObject({
     top: pattern,
     bottom: maybe,
+    subject: maybe,
     // It becomes part of longer patterns, which run in JavaScript's own engine.
     cursor: pattern.check(z.refine(isBounded, 'must be a glyph, with no repeat. Remove the "*" or "+".')),
     freeText: maybe,
   } satisfies Shape<ScreenRules['dialog']>);
-  const whole = z.strictObject({
+  const layout = z.strictObject({
+    shows: maybe,
+    lacks: maybe,
+    interruptKeys: z.optional(KEYS),
     erase: maybe,
     box,
     entry: pattern,
     hint: maybe,
     echo: pattern,
     reply: maybe,
+    plainReplies: FLAG,
+    tool: maybe,
     dialog: z._default(dialog, { top: '^$', cursor: '[>❯]' }),
     rules: z.array(rule).check(z.minLength(1)),
-  } satisfies Shape<ScreenRules>);
+  } satisfies Shape<Omit<ScreenRules, 'layouts'>>);
+  const whole = z.extend(layout, { layouts: z.optional(z.array(layout)) });
   const override = z.partial(
     z.extend(whole, {
       box: z.partial(box),
