@@ -1,6 +1,8 @@
 import { expect, test, vi } from 'vitest';
 import { loadProfile } from '../../src/profiles/profile.ts';
+import { providerNamed } from '../../src/providers/index.ts';
 import { loadProvider } from '../../src/providers/load.ts';
+import { providerOf } from '../../src/terminals/terminal.ts';
 import { scratchHome } from '../support/home.ts';
 
 vi.mock('yaml', () => Promise.reject(new Error('yaml was loaded')));
@@ -12,4 +14,11 @@ test('with no files of the user, a launch loads neither yaml nor zod', async () 
   expect((await loadProvider('demo', context)).id).toBe('demo');
   write('.config/cao/config.yaml', '');
   await expect(loadProvider('demo', context)).rejects.toThrow();
+});
+
+test("couriers, hooks and status read a terminal's YAML definition with neither", async () => {
+  await Promise.all(['internal', 'hook', 'status'].map((name) => import(`../../src/commands/${name}.ts`)));
+  const screen = { ...providerNamed('demo').screen, reply: '^mine' };
+  const definition = { id: 'demo', path: '/gone.yaml', screen, linear: [] };
+  expect(providerOf({ launch: { provider: 'demo', definition } }).screen).toBe(screen);
 });

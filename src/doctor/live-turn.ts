@@ -1,0 +1,102 @@
+import { join } from 'node:path';
+import { userConfig } from '../config/places.ts';
+import { CaoError } from '../errors.ts';
+import { type Reading, readScreen } from '../status/screen.ts';
+import { replyOnScreen } from '../status/screen-reply.ts';
+import type { HookEntry } from '../status/state.ts';
+import { isOpen, type Turn } from '../status/state.ts';
+import { traceTurn } from '../status/trace.ts';
+import type { AgentEvent } from '../status/types.ts';
+import { readBytes } from '../system/files.ts';
+import { parseJsonLines } from '../system/json.ts';
+import { sleep, stopwatch, until } from '../system/poll.ts';
+import { withText } from '../terminals/hook-text.ts';
+import { inputFor } from '../terminals/input.ts';
+import { observe, screenOf } from '../terminals/observe.ts';
+import { enqueue } from '../terminals/send.ts';
+import { current, providerOf, type Terminal } from '../terminals/terminal.ts';
+import { TranscriptTail } from '../terminals/transcript.ts';
+import { turnView } from '../terminals/views.ts';
+import { awaitOwnTurn, type WaitOptions } from '../terminals/wait.ts';
+import { sentAs } from '../terminals/witness.ts';
+import { judgeEvidence, type Observed } from './evidence.ts';
+import { type Finding, failed, ok } from './finding.ts';
+
+const SAMPLE_EVERY_MS = 50;
+const FLUSH_LIMIT_MS = 3000;
+
+async function screenAlone(terminal: Terminal): Promise<Reading> {
+  const { capture, reading } = await observe(terminal);
+  return capture ? readScreen(capture, providerOf(terminal).screen) : reading;
+}
+
+/** From the journal's own lines, since the folded state forgets a turn's hooks when it ends. */
+function hookEvents(terminal: Terminal): AgentEvent[] {
+  const { lines } = parseJsonLines(readBytes(join(terminal.root, 'terminals', terminal.launch.id, 'journal'), 0));
+  const entries = lines.flatMap(({ value }) => (value.type === 'hook' ? (value as unknown as HookEntry) : []));
+  return entries.map(({ event, body }) => (body ? withText(event, terminal.readBody(body)) : event));
+}
+
+/** The turn ran at least from when it began until the conversation on screen last changed. */
+async function watch(
+  terminal: Terminal,
+  turn: Turn,
+  isOver: () => boolean,
+): Promise<Pick<Observed, 'during' | 'busyMs'>> {
+  const during: Reading[] = [];
+  let running: (() => number) | undefined;
+  let busyMs = 0;
+  while (!isOver()) {
+    const askedAt = running?.() ?? 0;
+    const reading = await screenAlone(terminal);
+    const now = current(terminal, turn);
+    if (now.phase !== 'queued' && (running || isOpen(now))) {
+      if (now.phase === 'began') running ??= stopwatch();
+      if (reading.mark !== during.at(-1)?.mark) busyMs = askedAt;
+      during.push(reading);
+    }
+    await sleep(SAMPLE_EVERY_MS);
+  }
+  return { during, busyMs };
+}
+
+/** Sends one message, and judges the turn and each kind of evidence about it. */
+export async function runTurn(terminal: Terminal, message: string, wait: WaitOptions): Promise<Finding[]> {
+  const provider = providerOf(terminal);
+  const queued = enqueue(terminal, message);
+  let isOver = false;
+  const [{ turn, stop }, watched] = await Promise.all([
+    awaitOwnTurn(terminal, queued, wait).finally(() => {
+      isOver = true;
+    }),
+    watch(terminal, queued, () => isOver),
+  ]);
+  if (stop === 'cancelled') throw new CaoError('interrupted', 'Cancelled. Nothing is left running.', { exitCode: 130 });
+  const { state, reply, reply_source: source, error } = turnView(terminal, turn);
+  const cause = error?.message ?? `It did not complete (${stop ?? state}).`;
+  const verdict =
+    state === 'completed' && !error ? ok('turn', `The reply came from the ${source}: ${reply}`) : failed('turn', cause);
+  if (!turn.delivery) return [verdict];
+
+  const input = inputFor(terminal, turn);
+  const sent = sentAs(turn, input);
+  const tail = new TranscriptTail(terminal, turn.delivery.transcript);
+  const traces = (): Pick<Observed, 'hooks' | 'transcript'> => {
+    tail.search();
+    return {
+      hooks: traceTurn(hookEvents(terminal), sent, false),
+      transcript: traceTurn(tail.read(terminal.journal.refresh().transcript), sent, true),
+    };
+  };
+  // Whichever source ended the turn, the others may still be on their way.
+  await until(() => {
+    const { hooks, transcript } = traces();
+    const isWritten = transcript.ending || transcript.reply !== undefined;
+    return (!provider.hookEvent || hooks.ending) && (!provider.transcript || isWritten);
+  }, FLUSH_LIMIT_MS);
+  const after = await screenAlone(terminal);
+  const onScreen = replyOnScreen((await screenOf(terminal, true)) ?? '', provider.screen, input.paste);
+  const observed = { ...watched, ...traces(), after, onScreen, reply: reply ?? '' };
+  const rulesFile = provider.definition?.path ?? userConfig('providers', `${provider.id}.yaml`);
+  return [verdict, ...judgeEvidence(provider, observed, rulesFile)];
+}
