@@ -40,7 +40,7 @@ const letters = (text: string): string => skeleton(text).replace(/[^\p{L}\p{N}]/
 
 function judgeReply({ onScreen, reply }: Observed, fix: string): Finding {
   const [shown, exact] = [letters(onScreen?.text ?? ''), letters(reply)];
-  if (!shown && !exact && onScreen) return skipped('screen-reply', 'The reply has no text.', 'Give another --message.');
+  if (!exact && onScreen) return skipped('screen-reply', 'The turn gave no reply to compare the screen with.');
   if (!shown) return failed('screen-reply', 'The rules "echo", "entry" and "reply" found no reply on the screen.', fix);
   return (onScreen?.complete ? shown === exact : exact.endsWith(shown))
     ? ok('screen-reply', 'The reply was cut from the screen.')
