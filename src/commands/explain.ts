@@ -40,11 +40,10 @@ async function explainFile(path: string, provider: string, context: Context, tit
     title,
     rules,
   );
-  return {
-    ...findings(reading),
-    rules_file: definition?.path ?? null,
-    reply: (['completed', 'error'].includes(reading.status) && replyOnScreen(screen, rules)?.text) || null,
-  };
+  const reply = replyOnScreen(screen, rules);
+  // A turn that failed may have said something first.
+  const isShown = reading.status === 'completed' || (reading.status === 'error' && reply?.complete);
+  return { ...findings(reading), rules_file: definition?.path ?? null, reply: (isShown && reply?.text) || null };
 }
 
 async function explainTerminal(target: string, context: Context): Promise<Explanation> {

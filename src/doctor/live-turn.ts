@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { userConfig } from '../config/places.ts';
 import { CaoError } from '../errors.ts';
-import { type Reading, readScreen } from '../status/screen.ts';
+import { isSettled, type Reading, readScreen } from '../status/screen.ts';
 import { replyOnScreen } from '../status/screen-reply.ts';
 import type { HookEntry } from '../status/state.ts';
 import { isOpen, type Turn } from '../status/state.ts';
@@ -23,7 +23,7 @@ import { judgeEvidence, type Observed } from './evidence.ts';
 import { type Finding, failed, ok } from './finding.ts';
 
 const SAMPLE_EVERY_MS = 50;
-const FLUSH_LIMIT_MS = 3000;
+const FLUSH_LIMIT_MS = 15_000;
 
 async function screenAlone(terminal: Terminal): Promise<Reading> {
   const { capture, reading } = await observe(terminal);
@@ -89,7 +89,8 @@ export async function runTurn(terminal: Terminal, message: string, wait: WaitOpt
     };
   };
   // Whichever source ended the turn, the others may still be on their way.
-  await until(() => {
+  await until(async () => {
+    if (!isSettled((await screenAlone(terminal)).status)) return false;
     const { hooks, transcript } = traces();
     const isWritten = transcript.ending || transcript.reply !== undefined;
     return (!provider.hookEvent || hooks.ending) && (!provider.transcript || isWritten);

@@ -125,6 +125,10 @@ export interface Provider {
   enforcement: string | null;
   /** Set where a user's YAML file defines or overrides it. A launch records this with the terminal. */
   definition?: Definition;
+  /** What an older release prints as it refuses a flag. The plan's second try is then for that, not for a timeout. */
+  olderRelease?: Pattern;
+  /** It takes a message before it has its MCP servers' tools, and runs that turn without them. */
+  connectsLate?: boolean;
   /** Its shell is its only way to read files. A profile that has none gets cao's own tools for that. */
   readsByShell?: boolean;
   /** What to do when the agent is not signed in. */

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { parse } from 'smol-toml';
 import { CaoError, messageOf } from '../../errors.ts';
 import { type Loose, objectOf, stringOf } from '../../system/json.ts';
-import { foldersUpToCheckout, KEEP_COLOUR, linksTo, REPO_HOOKS_OFF } from '../common.ts';
+import { foldersUpToCheckout, KEEP_COLOUR, linksTo, OWN_SERVER, REPO_HOOKS_OFF } from '../common.ts';
 import type { LaunchPlan, LaunchRequest } from '../provider.ts';
 import { signature } from './events.ts';
 import { limits, mcpServers, sandbox } from './tools.ts';
@@ -118,6 +118,8 @@ export function launch(request: LaunchRequest): LaunchPlan {
   const home = firstRun(request, config, agentHome);
   const named = stringOf(request.fields.codexProfile);
   const overrides = {
+    // Its subagents come with a `send_message` of their own, which a model would mix up with cao's.
+    ...(request.mcpServers[OWN_SERVER] && { 'agents.enabled': false }),
     ...objectOf(request.fields.codexConfig),
     ...keyOnly(request, config, agentHome),
     ...trust(request),
@@ -130,14 +132,15 @@ export function launch(request: LaunchRequest): LaunchPlan {
     // The snapshot is a file that holds the whole environment, keys included.
     'features.shell_snapshot': false,
   };
+  const args = [
+    ...sandbox(request),
+    ...(request.model ? [`--model=${request.model}`] : []),
+    ...(named ? [`--profile=${named}`] : []),
+    ...Object.entries(overrides).flatMap(([key, value]) => ['-c', `${key}=${toml(value)}`]),
+  ];
   return {
-    args: [
-      '--no-daemon',
-      ...sandbox(request),
-      ...(request.model ? [`--model=${request.model}`] : []),
-      ...(named ? [`--profile=${named}`] : []),
-      ...Object.entries(overrides).flatMap(([key, value]) => ['-c', `${key}=${toml(value)}`]),
-    ],
+    args: ['--no-daemon', ...args],
+    secondTry: args,
     ...home,
     env: { ...home.env, ...servers.env },
     files: { ...home.files, ...servers.files },
