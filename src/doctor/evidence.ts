@@ -20,8 +20,10 @@ export interface Observed {
 // A busy screen that lasts less than this can fall between two captures.
 const SEEN_FOR_SURE_MS = 1000;
 
-function judgeRecord(name: string, { prompt, ending, reply }: Trace, fix: string): Finding {
+function judgeRecord(name: string, { prompt, ending, reply, superseded }: Trace, fix: string): Finding {
   if (!prompt) return failed(name, 'The message was not recorded.', fix);
+  if (superseded)
+    return failed(name, 'The agent took a second message, though one was sent.', 'Report this as a fault.');
   if (!ending && reply === undefined) return failed(name, "The message was recorded, but not the turn's end.", fix);
   return ok(name, "The message and the turn's end were recorded.");
 }

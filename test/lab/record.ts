@@ -86,7 +86,7 @@ class Recorder {
     const { root } = this.lab;
     const scratch = basename(root).slice('cao-test-'.length);
     return text
-      .replaceAll(root, '/home/user/projects/example'.padEnd(root.length, 's').slice(0, root.length))
+      .replaceAll(root, '/home/user/code/examples'.padEnd(root.length, 's').slice(0, root.length))
       .replaceAll(scratch, 'x'.repeat(scratch.length));
   }
 

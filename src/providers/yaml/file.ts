@@ -87,7 +87,11 @@ async function readAgent(id: string, path: string): Promise<OwnProvider> {
 /** A rule with a built-in id takes that rule's place, and a new one is tried before all of those. */
 async function readOverride({ id, screen: base }: Provider, path: string): Promise<OwnProvider> {
   const linear = new Set<Pattern>();
-  const { value, file } = await readYaml(path, 'provider', z.strictObject({ screen: screenShapes(linear).override }));
+  const { value, file } = await readYaml(
+    path,
+    'provider',
+    z.strictObject({ screen: screenShapes(linear, base).override }),
+  );
   const { rules: own = [], remove = [], ...rest } = value.screen;
   checkRules(value.screen, ['screen'], file);
   const ids = base.rules.map((rule) => rule.id);

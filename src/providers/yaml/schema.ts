@@ -38,10 +38,17 @@ export const KEYS = z.array(
   z.string().check(z.refine(isKeyName, 'is not a key. Use one character, or a name such as Enter, Escape or C-c.')),
 );
 
-/** The schemas of a whole screen and of an override. `linear` gathers the patterns that need the linear engine. */
-export function screenShapes(linear: Set<Pattern>) {
+/**
+ * The schemas of a whole screen and of an override. `linear` gathers the patterns that need the linear engine. One
+ * that is copied from `builtIn` runs as it always has.
+ */
+export function screenShapes(linear: Set<Pattern>, builtIn?: ScreenRules) {
+  const textsIn = (value: unknown): unknown[] =>
+    typeof value === 'object' && value ? Object.values(value).flatMap(textsIn) : [value];
+  const copied = new Set(textsIn(builtIn));
   const pattern = z.string().check(
     z.superRefine((source, check) => {
+      if (copied.has(source)) return;
       const message = patternProblem(source);
       if (message) check.addIssue({ code: 'custom', message });
       else if (!isBounded(source)) linear.add(source);
