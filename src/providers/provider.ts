@@ -142,6 +142,8 @@ export interface Provider {
   input(request: InputRequest): InputPlan | undefined;
   /** How long the agent needs between showing a paste and taking Enter as "send". */
   enterDelayMs: number;
+  /** How long to wait before Enter is repeated, for an agent that can send the message once for each. */
+  enterAgainMs?: number;
   /** What stops a turn, if not one Esc. */
   interruptKeys?: string[];
   hookEvent?(name: string, payload: Loose): AgentEvent | undefined;

@@ -114,7 +114,10 @@ async function submit(witness: Witness, inherited: boolean): Promise<void> {
       if (enter.since() >= enter.afterMs && isOpen(witness.turn)) {
         await press(terminal, ['Enter']);
         mayBeSent = true;
-        enter = { since: stopwatch(), afterMs: Math.max(FIRST_ENTER_RETRY_MS, enter.afterMs * 2) };
+        enter = {
+          since: stopwatch(),
+          afterMs: Math.max(providerOf(terminal).enterAgainMs ?? FIRST_ENTER_RETRY_MS, enter.afterMs * 2),
+        };
       }
     }
     await witness.pause(mayBeSent);

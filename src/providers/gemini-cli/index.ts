@@ -15,6 +15,8 @@ export const geminiCli: Provider = {
   input,
   // For 40 ms after a paste, and until the next redraw, Enter adds a line.
   enterDelayMs: 70,
+  // Two Enters that it reads before it next draws both send the message.
+  enterAgainMs: 4000,
   hookEvent,
   transcript,
 };
