@@ -46,7 +46,9 @@ async function watch(
   const during: Reading[] = [];
   let running: (() => number) | undefined;
   let busyMs = 0;
-  while (!isOver()) {
+  // One look comes after the end, which can follow the reply's drawing at once.
+  for (let isLast = false; !isLast; ) {
+    isLast = isOver();
     const askedAt = running?.() ?? 0;
     const reading = await screenAlone(terminal);
     const now = current(terminal, turn);
