@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { loadConfig } from '../config/config.ts';
 import type { Context } from '../config/context.ts';
 import { suggest } from '../config/spelling.ts';
+import { recentHookFailures } from '../conversations/failures.ts';
 import { messageOf } from '../errors.ts';
 import { listProfiles } from '../profiles/search.ts';
 import { listSkills } from '../profiles/skills.ts';
@@ -45,9 +46,11 @@ function checkState(): Finding[] {
   const logs = listedTerminals(root).flatMap(({ launch: { id, name } }) => {
     const path = join(root, 'terminals', id, 'log');
     const newest = disk.read(path)?.trim().split('\n').slice(-LOG_LINES).join('\n');
-    return newest ? warning(`terminal ${id}`, `A hook or courier of "${name}" failed:\n${newest}`, `See ${path}.`) : [];
+    return newest ? warning(`terminal ${id}`, `The log of "${name}" ends:\n${newest}`, `See ${path}.`) : [];
   });
-  return [ok('state', root), ...logs];
+  const hooks = recentHookFailures(root).slice(-LOG_LINES).join('\n');
+  const failures = hooks ? [warning('hooks', `The newest failures of the past week:\n${hooks}`)] : [];
+  return [ok('state', root), ...logs, ...failures];
 }
 
 function judgeAgent({ name, version, tested_with: tested, binary, file }: ProviderView): Finding {

@@ -73,6 +73,7 @@ test('doctor names each problem, and goes on after one', async () => {
   const box = await withDemo();
   expect((await box.cao('doctor')).exitCode).toBe(0);
   await box.cao('hook', 'demo', 'event', { input: '{', env: { CAO_TERMINAL_ID: box.id } });
+  box.write(`.git/cao/terminals/${box.id}/log`, 'courier: it broke\n');
   box.write(`${FOLDER}/demo.yaml`, 'screen:\n  rply: x');
   box.write(`${FOLDER}/../config.yaml`, 'providers:\n  codx: {args: x}');
   rmSync(`${box.bin}/tmux`);
@@ -82,6 +83,7 @@ test('doctor names each problem, and goes on after one', async () => {
   for (const line of [
     /failed +tmux +3\.1c is too old/,
     /not a JSON object/,
+    /courier: it broke/,
     /failed +config .*"codx"/,
     /demo\.yaml:2:/,
   ])
