@@ -2,6 +2,7 @@ import type { Pattern, ScreenRules } from '../status/rules.ts';
 import type { Activity, AgentEvent } from '../status/types.ts';
 import type { Disk } from '../system/files.ts';
 import type { Loose } from '../system/json.ts';
+import type { Definition } from './yaml/definition.ts';
 
 /** `none` is a launch with no terminal and no consent flag. */
 export type Consent = 'auto-approve' | 'yolo' | 'ask' | 'none';
@@ -122,6 +123,8 @@ export interface Provider {
   testedWith: string | null;
   /** How tool limits are enforced; null where the agent can only be told of them. */
   enforcement: string | null;
+  /** Set where a user's YAML file defines or overrides it. A launch records this with the terminal. */
+  definition?: Definition;
   /** What an older release prints as it refuses a flag. The plan's second try is then for that, not for a timeout. */
   olderRelease?: Pattern;
   /** It takes a message before it has its MCP servers' tools, and runs that turn without them. */
@@ -139,6 +142,8 @@ export interface Provider {
   input(request: InputRequest): InputPlan | undefined;
   /** How long the agent needs between showing a paste and taking Enter as "send". */
   enterDelayMs: number;
+  /** How long to wait before Enter is repeated, for an agent that can send the message once for each. */
+  enterAgainMs?: number;
   /** What stops a turn, if not one Esc. */
   interruptKeys?: string[];
   hookEvent?(name: string, payload: Loose): AgentEvent | undefined;

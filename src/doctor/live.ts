@@ -1,0 +1,61 @@
+import { mkdirSync, realpathSync } from 'node:fs';
+import type { Context } from '../config/context.ts';
+import { userState } from '../config/places.ts';
+import { CaoError } from '../errors.ts';
+import { locateProfile } from '../profiles/lookup.ts';
+import { profileAt } from '../profiles/profile.ts';
+import { loadProvider } from '../providers/load.ts';
+import { reportOf } from '../status/report.ts';
+import { PRIVATE_FOLDER } from '../system/files.ts';
+import { launch } from '../terminals/launch.ts';
+import { shutDown } from '../terminals/shutdown.ts';
+import type { Terminal } from '../terminals/terminal.ts';
+import type { WaitOptions } from '../terminals/wait.ts';
+import { type Finding, failed, ok } from './finding.ts';
+
+import { runTurn } from './live-turn.ts';
+
+export const PROBE = 'This is a connection test. Use no tools, and answer with one short sentence about the sea.';
+
+/**
+ * Launches the agent, runs one turn and shuts it down. It works in an empty folder of cao's own, so that answering
+ * the trust dialog trusts none of the user's, and it approves no tool.
+ */
+export async function checkLive(
+  name: string,
+  message: string,
+  context: Context,
+  wait: WaitOptions,
+): Promise<Finding[]> {
+  const provider = await loadProvider(name, context);
+  const profile = await profileAt(await locateProfile('builtin:developer', context), context);
+  const folder = userState('cao-doctor');
+  mkdirSync(folder, PRIVATE_FOLDER);
+  const options = {
+    agents: [{ profile, provider }],
+    consent: 'ask' as const,
+    join: false,
+    name: 'doctor',
+    workingDirectory: realpathSync(folder),
+    env: context.env,
+    hooks: true,
+    agentArgs: [],
+    trustRepo: false,
+    announce: context.warn,
+  };
+  let terminal: Terminal;
+  try {
+    [terminal] = (await launch(options, wait)) as [Terminal];
+  } catch (error) {
+    if (!(error instanceof CaoError) || wait.signal.aborted) throw error;
+    return [failed('launch', [error.message, error.detail ?? []].flat().join('\n'))];
+  }
+  try {
+    const { question } = reportOf(terminal.journal.state);
+    const fix = 'Run the agent by itself and answer it, or give it a rule with "accept".';
+    if (question) return [failed('launch', `It stopped at a dialog:\n${question.text}`, fix)];
+    return [ok('launch', 'It came to its prompt.'), ...(await runTurn(terminal, message, wait))];
+  } finally {
+    await shutDown(terminal);
+  }
+}
