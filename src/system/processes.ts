@@ -4,6 +4,8 @@ import type { ProcessId } from '../status/records.ts';
 
 export interface Process extends ProcessId {
   parent: number;
+  /** It is on a processor, or is waiting for one or for the disk. */
+  isWorking: boolean;
 }
 
 const HAS_PROC = process.platform === 'linux';
@@ -20,7 +22,9 @@ function readProc(pid: number, file: string): string {
 function fromProc(pid: number): Process[] {
   const stat = readProc(pid, 'stat');
   const [state, parent, ...rest] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-  return state && state !== 'Z' ? [{ pid, parent: Number(parent), started: rest[17] ?? '' }] : [];
+  return state && state !== 'Z'
+    ? [{ pid, parent: Number(parent), started: rest[17] ?? '', isWorking: 'RD'.includes(state) }]
+    : [];
 }
 
 const ps = (...args: string[]): string =>
@@ -31,7 +35,12 @@ const fromPs = (...selection: string[]): Process[] =>
     .split('\n')
     .map((line) => line.trim().split(/\s+/))
     .filter(([, , state]) => state && !state.startsWith('Z'))
-    .map(([pid, parent, , ...started]) => ({ pid: Number(pid), parent: Number(parent), started: started.join(' ') }));
+    .map(([pid, parent, state = '', ...started]) => ({
+      pid: Number(pid),
+      parent: Number(parent),
+      isWorking: /^[RU]/.test(state),
+      started: started.join(' '),
+    }));
 
 /** The living process with this id. A zombie has ended, and does not count. */
 export const findProcess = (pid: number): Process | undefined =>
@@ -64,6 +73,10 @@ export function withDescendants(roots: number[], processes: Process[]): Process[
   }
   return processes.filter(({ pid }) => family.has(pid));
 }
+
+/** Whether the process and those under it are all waiting for something, and so have dealt with their input. */
+export const isAtRest = (pid: number): boolean =>
+  !withDescendants([pid], listProcesses()).some(({ isWorking }) => isWorking);
 
 export function signal(target: ProcessId, name: NodeJS.Signals): void {
   try {

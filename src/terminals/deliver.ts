@@ -5,6 +5,7 @@ import { isOpen, type Turn } from '../status/state.ts';
 import { skeleton } from '../status/text.ts';
 import type { Evidence } from '../status/verdict.ts';
 import { backOff, stopwatch, until } from '../system/poll.ts';
+import { isAtRest } from '../system/processes.ts';
 import { dropPasteBuffer } from '../tmux/input.ts';
 import { AGENT_EXITED, endTurn, type Unfinished } from './end-turn.ts';
 import { inputFor, writeMessageFile } from './input.ts';
@@ -16,7 +17,8 @@ import { addressOf, current, providerOf, type Terminal } from './terminal.ts';
 import { transcriptEnd } from './transcript.ts';
 import { Witness } from './witness.ts';
 
-const SUBMIT_LIMIT_MS = 15_000;
+const SUBMIT_LIMIT_MS = 30_000;
+const RESTING_LOOKS = 3;
 const SLOWEST_BYTES_PER_MS = 20;
 const FIRST_ENTER_RETRY_MS = 400;
 const CONNECT_LIMIT_MS = 10_000;
@@ -93,6 +95,7 @@ async function submit(witness: Witness, inherited: boolean): Promise<void> {
   const { terminal, input } = witness;
   const limitMs = SUBMIT_LIMIT_MS + input.paste.length / SLOWEST_BYTES_PER_MS;
   let mayBeSent = inherited;
+  let restingLooks = 0;
   let stuck = stopwatch();
   let enter: { since: () => number; afterMs: number } | undefined;
   while (isOpen(witness.turn)) {
@@ -111,7 +114,11 @@ async function submit(witness: Witness, inherited: boolean): Promise<void> {
     if (restored && isSettled(reading.status)) {
       witness.shownAs = reading.typed;
       enter ??= { since: stopwatch(), afterMs: providerOf(terminal).enterDelayMs };
-      if (enter.since() >= enter.afterMs && isOpen(witness.turn)) {
+      const isDue = enter.since() >= enter.afterMs && isOpen(witness.turn);
+      // Two Enters that a slow agent reads at once send the message twice. So the first must have been dealt with.
+      if (isDue && mayBeSent) restingLooks = isAtRest(terminal.journal.state.pane?.pid ?? 0) ? restingLooks + 1 : 0;
+      if (isDue && (!mayBeSent || restingLooks >= RESTING_LOOKS)) {
+        restingLooks = 0;
         await press(terminal, ['Enter']);
         mayBeSent = true;
         enter = {

@@ -12,6 +12,18 @@ describe('delivery', () => {
     expect(box.messages()).toEqual([message]);
   });
 
+  test('Enter is not repeated to an agent that is still dealing with the first', async () => {
+    const box = withMock({ grindMs: 2500 });
+    await box.launch();
+    await box.ok('send', 'dev', 'hello');
+    expect(
+      box
+        .mockLog('bytes')
+        .map(({ bytes }) => bytes)
+        .join(''),
+    ).toBe('\x1b[200~hello \x1b[201~\r');
+  });
+
   test('long messages arrive whole, with no stray paste markers', async () => {
     const box = withMock();
     await box.launch();

@@ -40,6 +40,8 @@ function reply(text) {
 }
 
 function submit() {
+  // Starved of processor time: it neither draws nor reads.
+  for (const end = Date.now() + (options.grindMs ?? 0); Date.now() < end; );
   const text = state.draft.trim();
   log({ type: 'message', text });
   state.draft = '';
