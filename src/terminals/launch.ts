@@ -95,6 +95,7 @@ async function prepare(seat: Seat, options: LaunchOptions, venue: Venue, made: M
     name: seat.name,
     session: venue.session,
     provider: provider.id,
+    definition: provider.definition,
     profile: profile.name,
     model: (provider.profileModelWins ? profile.model : undefined) ?? options.model ?? profile.model ?? null,
     consent,
