@@ -9,7 +9,7 @@ import { type Results, runAll } from '../runs/schedule.ts';
 import type { Result, Task } from '../runs/task.ts';
 import { stateRoot } from '../store/root.ts';
 import { thisProcess } from '../system/processes.ts';
-import { checkName } from '../terminals/names.ts';
+import { checkName, freeName } from '../terminals/names.ts';
 import { chooseConsent } from './launch-choices.ts';
 import { printMany, printOne, printPlan, showProgress, writablePath, writeParts } from './run-output.ts';
 import { parseCount, type RunOptions, tasksOf, usage } from './run-tasks.ts';
@@ -34,14 +34,19 @@ function noteSharing(tasks: Task[], jobs: number): void {
     warn('Tasks that may write take turns in a checkout. With "worktree: true" they run side by side.');
 }
 
-function writeReports(suite: string, results: Results, junitFile: string | undefined): void {
-  if (junitFile) writeParts(junitFile, 'w', junit(suite, results));
-  const { GITHUB_STEP_SUMMARY } = process.env;
-  try {
-    if (GITHUB_STEP_SUMMARY) writeParts(GITHUB_STEP_SUMMARY, 'a', summary(suite, results));
-  } catch (error) {
-    warn(`The step summary was not written: ${messageOf(error)}.`);
+/** Returns the exit code for a JUnit report that could not be written. The summary is only an extra. */
+function writeReports(suite: string, results: Results, junitFile: string | undefined): number {
+  function write(path: string | undefined, flags: 'w' | 'a', parts: Iterable<string>): number {
+    try {
+      if (path) writeParts(path, flags, parts);
+      return 0;
+    } catch (error) {
+      warn(`The report ${path} was not written: ${messageOf(error)}.`);
+      return 1;
+    }
   }
+  write(process.env.GITHUB_STEP_SUMMARY, 'a', summary(suite, results));
+  return write(junitFile, 'w', junit(suite, results));
 }
 
 export async function runCommand(
@@ -83,19 +88,20 @@ export async function runCommand(
     launchOptions: (task) => ({
       ...{ consent, join, env, hooks, agentArgs, trustRepo },
       session: only || join ? sessionName : sessionName && `${sessionName}-${tasks.indexOf(task) + 1}`,
-      name: only ? options.name : task.slug,
+      name: only ? options.name : freeName(task.slug, new Set()),
       model: task.spec.model,
       announce: (warning) => context.warn(`WARNING: ${warning}`),
     }),
   };
   try {
     const results = await runAll(run, tasks, jobs, progress.ended).finally(progress.stop);
+    const unwritten = writeReports(file === undefined || file === '-' ? 'cao run' : file, results, junitFile);
     if (only) printOne(results().next().value as Result, only.schema !== undefined, json);
     else await printMany(results, tasks.length, json);
-    writeReports(file === undefined || file === '-' ? 'cao run' : file, results, junitFile);
     const codes = Array.from(results(), exitCodeOf);
     if (signal.aborted) return 130;
-    return only ? (codes[0] ?? 0) : worstExitCode(codes.map((code) => (code === 2 || code === 5 ? 1 : code)));
+    if (only) return codes[0] || unwritten;
+    return worstExitCode([unwritten, ...codes.map((code) => (code === 2 || code === 5 ? 1 : code))]);
   } finally {
     await clearRun(root, owner);
   }

@@ -135,6 +135,8 @@ export interface Provider {
   readsByShell?: boolean;
   /** Whether its launch heeds `resume`. */
   resumes?: boolean;
+  /** On a resume it looks ready before it has loaded the conversation, and drops what is pasted meanwhile. */
+  replaysLate?: boolean;
   /** What to do when the agent is not signed in. */
   signIn: string;
   /** Whether a profile's `model` beats the one given at launch. */

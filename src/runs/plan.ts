@@ -6,7 +6,6 @@ import { checkBranchName, resolveBase } from '../git/worktrees.ts';
 import { limitsOf } from '../profiles/tools.ts';
 import { parseDuration } from '../system/duration.ts';
 import { readText } from '../system/read-text.ts';
-import { freeName } from '../terminals/names.ts';
 import type { Agent } from '../terminals/prepare.ts';
 import { checkMessage } from '../terminals/send.ts';
 import { mayDelegate } from '../terminals/servers.ts';
@@ -14,6 +13,8 @@ import { requireRepo } from '../terminals/worktree.ts';
 import { inShard, parentsFirst, type Shard } from './graph.ts';
 import { loadSchema } from './reply-schema.ts';
 import type { Instance, Task, TaskSpec } from './task.ts';
+
+const LONGEST_SLUG = 56;
 
 export interface PlanOptions {
   /** A `file` or a `schema` is looked for here, and then in the current folder. */
@@ -47,6 +48,15 @@ function folderAt(path: string): string {
     'usage',
     `The working directory ${JSON.stringify(path)} is not a folder. Create it, or check the path.`,
   );
+}
+
+/** In lower case, since some disks cannot tell the cases apart. */
+function freeSlug(name: string, taken: Set<string>): string {
+  const words = name.toLowerCase().match(/[\p{L}\p{M}\p{N}_]+/gu) ?? ['task'];
+  const base = Array.from(words.join('-')).slice(0, LONGEST_SLUG).join('');
+  let slug = base;
+  for (let number = 2; taken.has(slug); number++) slug = `${base}-${number}`;
+  return slug;
 }
 
 function writes({ profile, provider }: Agent): boolean {
@@ -108,8 +118,8 @@ export async function plan(instances: Instance[], options: PlanOptions): Promise
   for (const instance of ordered) {
     const [provider] = instance.spec.provider ?? [];
     if (provider) await look(instance, 'provider', provider, () => options.checkProvider(provider));
-    // Named over the whole file, so that two shards never pick one name; in lower case, which some disks cannot tell apart.
-    const slug = freeName(instance.name.toLowerCase(), slugs);
+    // Named over the whole file, so that two shards never pick one name.
+    const slug = freeSlug(instance.name, slugs);
     slugs.add(slug);
     const parents = instance.parents.flatMap((parent) => tasks.get(parent) ?? []);
     if (own.has(instance)) tasks.set(instance, await planTask(instance, slug, parents, look, options));

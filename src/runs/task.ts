@@ -45,7 +45,7 @@ export interface Instance extends Written {
 export interface Task {
   name: string;
   aliases: string[];
-  /** Its name as a terminal, a branch and a folder can have it. */
+  /** Its name as a branch and a folder can have it. */
   slug: string;
   spec: TaskSpec;
   /** The text of its `file`, which is never filled in. */

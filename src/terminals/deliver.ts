@@ -42,6 +42,12 @@ function awaitsTools(terminal: Terminal): boolean {
   );
 }
 
+/** A resumed agent that has not drawn its conversation yet may take its input box away again. */
+function awaitsReplay(terminal: Terminal, { number }: Turn, { status, echo }: Reading): boolean {
+  const isFirstSinceResume = number > 1 && number === terminal.journal.state.firstTurn;
+  return isFirstSinceResume && Boolean(providerOf(terminal).replaysLate) && status === 'idle' && echo === undefined;
+}
+
 /** A fresh capture of an empty input box; undefined if the turn closed first. */
 async function awaitEmptyBox(terminal: Terminal, turn: Turn): Promise<Reading | undefined> {
   let sinceNews = stopwatch();
@@ -50,7 +56,8 @@ async function awaitEmptyBox(terminal: Terminal, turn: Turn): Promise<Reading | 
     const look = await observe(terminal);
     const { reading } = look;
     if (!isSettled(reading.status)) sinceReady = stopwatch();
-    const isEquipped = !awaitsTools(terminal) || sinceReady() > CONNECT_LIMIT_MS;
+    const isEquipped =
+      !(awaitsTools(terminal) || awaitsReplay(terminal, turn, reading)) || sinceReady() > CONNECT_LIMIT_MS;
     if (isSettled(reading.status) && reading.typed === '' && isEquipped) return reading;
     if (hasExited(look)) endTurn(terminal, turn, AGENT_EXITED);
     else if (reading.reason === 'not_signed_in' && reading.typed === undefined) {

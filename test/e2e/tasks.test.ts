@@ -16,8 +16,8 @@ test('a file gives branches, quotes, skips, reports and the worst exit code', as
     tasks: [
       { name: 'join', needs: 'part', message: 'Sum: {{needs.part-b.reply}}' },
       { name: 'part', matrix: { p: ['a', 'b'] }, message: 'Do {{p}}', file: 'markup.txt' },
-      { name: 'bad <"&">', check: 'false', attempts: 1 },
-      { name: 'after', needs: ['bad <"&">'] },
+      { name: 'Bäd <"&">', check: 'false', attempts: 1 },
+      { name: 'after', needs: ['Bäd <"&">'] },
     ],
   });
   const env = { GITHUB_STEP_SUMMARY: box.path('../summary.md') };
@@ -39,7 +39,7 @@ test('a file gives branches, quotes, skips, reports and the worst exit code', as
     join: ['passed', 'cao/join'],
     'part-a': ['passed', 'cao/part-a'],
     'part-b': ['passed', 'cao/part-b'],
-    'bad <"&">': ['unmet', 'cao/bad'],
+    'Bäd <"&">': ['unmet', 'cao/bäd'],
     after: ['skipped', null],
   });
   expect(exitCode).toBe(6);
