@@ -39,7 +39,7 @@ export function subjectLines(screen: string[], rules: ScreenRules): string[] | u
 function numberedRows(lines: string[], cursor: string): Row[] {
   let rows: Row[] = [];
   for (const [line, text] of lines.entries()) {
-    const match = text.match(regex(`^\\s*(${cursor})?\\s*(\\d+)\\.\\s+(\\S.*)`));
+    const match = text.match(regex(`^\\s*(${cursor})?\\s*\\[?(\\d+)[.\\]]\\s+(\\S.*)`));
     if (!match) continue;
     if (match[2] === '1') rows = [];
     if (Number(match[2]) === rows.length + 1) rows.push({ line, label: match[3] ?? '', selected: Boolean(match[1]) });
@@ -67,16 +67,17 @@ function textOf(lines: string[]): string {
   return text.length > MAX_TEXT ? `${text.slice(0, MAX_TEXT / 2)}\n…\n${text.slice(-MAX_TEXT / 2)}` : text;
 }
 
-export function readDialog(lines: string[], rules: ScreenRules, { choices }: Rule): OpenDialog {
+export function readDialog(lines: string[], rules: ScreenRules, { choices, byNumber }: Rule): OpenDialog {
   if (choices) return { text: textOf(lines), choices: Object.keys(choices), selected: 0, keys: Object.values(choices) };
   const numbered = numberedRows(lines, rules.dialog.cursor);
-  const plain = numbered.some((row) => row.selected) ? [] : plainRows(lines, rules.dialog.cursor);
+  const plain = byNumber || numbered.some((row) => row.selected) ? [] : plainRows(lines, rules.dialog.cursor);
   const rows = plain.length > 0 ? plain : numbered;
   return {
     text: textOf(lines.slice(0, rows[0]?.line)),
     // A wide gap sets a choice's description off from its label.
     choices: rows.map(({ label }) => label.split(/ {2,}/)[0] ?? label),
     selected: rows.findIndex((row) => row.selected),
+    keys: byNumber ? rows.map((_, index) => [String(index + 1)]) : undefined,
   };
 }
 

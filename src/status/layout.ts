@@ -55,6 +55,7 @@ function findOpenBox(lines: string[], { box: rules, entry }: ScreenRules): BoxPl
 }
 
 function findBox(lines: string[], rules: BoxRules): BoxPlace | undefined {
+  if (lines.some((line) => matches(rules.coveredBy, line))) return undefined;
   const end = findEnd(lines, rules);
   const top = lines.findLastIndex((line, index) => index < end && matches(rules.top ?? rules.prompt, line));
   const first = rules.top ? top + 1 : top;
@@ -80,6 +81,7 @@ function readBox(lines: Line[], rules: BoxRules): Box {
       .map((line) => line[part])
       .join('\n')
       .slice(promptWidth)
+      .replace(regex(rules.frame ?? '$', 'gu'), '')
       .trim();
   const shown = join('text');
   if (matches(rules.collapsed, flatten(shown))) return { shown, typed: shown };
@@ -111,7 +113,8 @@ export function entriesOf(conversation: string[], rules: ScreenRules): string[][
   for (const line of conversation) {
     const current = entries.at(-1);
     const isOver = rules.plainReplies && line !== '' && current?.at(-1) === '' && matches(rules.entry, current[0]);
-    if (current && !isOver && !matches(rules.entry, line)) current.push(line);
+    const isInRun = rules.entryRuns && matches(rules.entry, current?.at(-1));
+    if (current && !isOver && (isInRun || !matches(rules.entry, line))) current.push(line);
     else entries.push([line]);
   }
   return entries;

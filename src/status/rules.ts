@@ -32,6 +32,10 @@ export interface Rule {
   accept?: Pattern;
   /** For a dialog with no list to move through: each choice's label, and the keys that give it. */
   choices?: Record<string, string[]>;
+  /** For a list in which a choice is picked by typing its number. */
+  byNumber?: boolean;
+  /** For a dialog that only asks to confirm the answer just given: the choice that does. */
+  confirm?: Pattern;
 }
 
 export interface BoxRules {
@@ -51,6 +55,10 @@ export interface BoxRules {
   prompt: Pattern;
   /** A line a little above the box, for agents that draw past messages just as they draw the box. */
   lead?: Pattern;
+  /** Taken out of its lines, once they are joined by newlines: its sides, a caption. */
+  frame?: Pattern;
+  /** A line of a menu that lies over the screen and takes the keys, although the box still shows. */
+  coveredBy?: Pattern;
   /** A top line which says that the box has scrolled, so that the prompt is out of sight. */
   scrolled?: Pattern;
   /** What an empty box shows, where that is not dim. */
@@ -72,6 +80,8 @@ export interface ScreenRules {
   box: BoxRules;
   /** A line that starts an entry of the conversation. No line inside a reply can match it. */
   entry: Pattern;
+  /** Every line of a message matches `entry`, so only the first of a run of such lines starts one. */
+  entryRuns?: boolean;
   /** Lines at the end of the conversation that are no part of it. */
   hint?: Pattern;
   /** What starts the user's message, and what starts the agent's. With no `reply`, that is all after the message's line. */

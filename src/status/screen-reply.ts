@@ -65,7 +65,8 @@ export function replyOnScreen(
   const { echo, after, isAtTop } = newestExchange(screen, rules);
   if (echo && message !== undefined && !isEchoOf(message, echo[0] ?? '', rules)) return undefined;
   if (!rules.reply) {
-    const text = [...(echo ?? []).slice(1), ...after.flat()].join('\n').replace(/^\n+|\s+$/g, '');
+    const below = (echo ?? []).filter((line, index) => index > 0 && !matches(rules.entry, line));
+    const text = [...below, ...after.flat()].join('\n').replace(/^\n+|\s+$/g, '');
     return { text, complete: echo !== undefined };
   }
   const [first, ...rest] = lastMessage(after, rules);

@@ -1,6 +1,7 @@
 import { CaoError } from '../errors.ts';
 import { type Choice, choicesFor, type OpenDialog, sameDialog } from '../status/dialog.ts';
 import { reportOf } from '../status/report.ts';
+import { matches } from '../status/rules.ts';
 import { skeleton } from '../status/text.ts';
 import { stopwatch, until } from '../system/poll.ts';
 import { CONTROL_CHARACTERS } from './input.ts';
@@ -46,11 +47,29 @@ async function fillIn(terminal: Terminal, dialog: OpenDialog, { index, text = ''
   if (!(await until(shows, SELECT_LIMIT_MS))) throw stillOpen(terminal);
 }
 
+/** For a choice whose keys open a field of its own. Each step waits for the agent to draw the one before. */
+async function fillInField(terminal: Terminal, keys: string[], text: string): Promise<void> {
+  const drawn = async (): Promise<string | undefined> => (await observe(terminal)).capture?.screen;
+  for (const step of [() => press(terminal, keys), () => pasteInto(terminal, text)]) {
+    const before = await drawn();
+    await step();
+    if (!(await until(async () => (await drawn()) !== before, SELECT_LIMIT_MS))) throw stillOpen(terminal);
+  }
+}
+
+/** Some agents go on to ask whether the answer is meant. */
+async function confirm(terminal: Terminal): Promise<void> {
+  const { dialog, rule } = (await observe(terminal)).reading;
+  const index = dialog?.choices.findIndex((label) => matches(rule?.confirm, label)) ?? -1;
+  if (dialog && index >= 0) await choose(terminal, dialog, { index });
+}
+
 /** Picks a choice in the open dialog, and sees it close. */
 export async function choose(terminal: Terminal, dialog: OpenDialog, choice: Choice): Promise<void> {
   const keys = dialog.keys?.[choice.index];
   if (keys) {
-    await press(terminal, keys);
+    if (choice.text !== undefined) await fillInField(terminal, keys, choice.text);
+    await press(terminal, choice.text === undefined ? keys : ['Enter']);
     if (await until(async () => !(await reread(terminal, dialog)), SELECT_LIMIT_MS)) return;
     throw stillOpen(terminal);
   }
@@ -80,11 +99,15 @@ export async function answer(terminal: Terminal, reply: string, questionId?: str
   }
   if (!reply.trim() || CONTROL_CHARACTERS.test(reply))
     throw new CaoError('usage', 'The answer is empty or holds control characters. Give a number or plain text.');
-  const [choice, ...others] = choicesFor(reply, dialog, providerOf(terminal).screen);
+  const { screen } = providerOf(terminal);
+  const [choice, ...others] = choicesFor(reply, dialog, screen);
   if (!choice || others.length > 0) {
     const listed = dialog.choices.map((label, index) => `${index + 1} (${label})`).join(', ');
     const next = listed ? `Use one of: ${listed}.` : `This dialog lists none: press keys with \`cao key ${id}\`.`;
     throw new CaoError('usage', `${JSON.stringify(reply)} does not name one choice. ${next}`);
   }
+  if (dialog.keys && choice.text === undefined && matches(screen.dialog.freeText, dialog.choices[choice.index]))
+    throw new CaoError('usage', 'That choice takes text. Give the text itself as the answer.');
   await choose(terminal, dialog, choice);
+  await confirm(terminal);
 }
