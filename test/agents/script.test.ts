@@ -52,7 +52,7 @@ describe.for(cells({ count: 2, hooks: [true, false] }))('$title', (cell) => {
 describe.for(cells({ from: 2, hooks: [true, false] }).filter(({ agent }) => agent.keyVariable))(
   '$title, empty HOME',
   (cell) => {
-    const { keyVariable, firstRun } = cell.agent;
+    const { keyVariable, needsKey = true, firstRun } = cell.agent;
 
     async function emptyHome(key) {
       const lab = await labFor(cell, []);
@@ -73,7 +73,7 @@ describe.for(cells({ from: 2, hooks: [true, false] }).filter(({ agent }) => agen
       expect(result.stderr).not.toContain(KEY.slice(-16));
     });
 
-    test('with no key it fails and names the variable', async () => {
+    test.runIf(needsKey)('with no key it fails and names the variable', async () => {
       const { lab, flags } = await emptyHome();
       const result = await lab.cao('launch', 'Hello', '--auto-approve', '--json', ...flags);
       const { error, turn } = JSON.parse(result.stdout);

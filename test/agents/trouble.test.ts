@@ -80,7 +80,7 @@ describe.for(cells({ from: 2, hooks: [true, false] }))('$title', (cell) => {
   ])('Esc %s exits 4', async ([, script, isReached]) => {
     const sending = send('--json', script);
     await lab.heard(script.split('\n')[0], isReached);
-    await lab.press('dev', ...interruptKeys);
+    for (const key of interruptKeys) await lab.press('dev', key);
     expect(await ending(sending)).toEqual([4, 'interrupted', 'interrupted']);
     expect(await lab.terminal('dev')).toMatchObject({ status: 'idle', reason: 'interrupted' });
     await expectCleanTurn();
