@@ -36,7 +36,9 @@ export function read(req, { messages = [], system, tools = [] }) {
 /** The tool call a step asks for, or the text to say when that tool is not on offer. */
 function callFor(step, tools = []) {
   const shell = step.shell !== undefined;
-  const tool = tools.find((t) => (shell ? /^bash$/i.test(t.name) : t.name.endsWith(step.tool)));
+  // A name is the whole of the tool's, or what follows a server's prefix: "write" is not "todowrite".
+  const isNamed = ({ name }) => name === step.tool || name.endsWith(`_${step.tool}`);
+  const tool = tools.find((t) => (shell ? /^bash$/i.test(t.name) : isNamed(t)));
   if (!tool) return { missing: `NO SUCH TOOL ${step.tool ?? 'shell'}` };
   return { name: tool.name, input: shell ? { command: step.shell, description: 'Run a command' } : step.input };
 }
