@@ -1,0 +1,59 @@
+import { join } from 'node:path';
+import type { AgentEvent, Ending } from '../../status/types.ts';
+import { type Loose, numberOf, objectOf, parseObject, stringOf } from '../../system/json.ts';
+import { hookSource, textOf } from '../common.ts';
+import type { TranscriptReader } from '../provider.ts';
+
+// Its hooks for a failure and an interrupt also fire for a subagent, and do not say so. The transcript tells of those.
+export const HOOKS = ['UserPromptSubmit', 'Stop'];
+
+export const SESSION_INDEX = 'session_index.jsonl';
+
+export function hookEvent(name: string, payload: Loose): AgentEvent | undefined {
+  if (name === 'UserPromptSubmit') return { ...hookSource(payload), type: 'prompt', text: textOf(payload.prompt) };
+  // Nor does this one, so it only has cao look at the transcript.
+  return name === 'Stop' ? { ...hookSource(payload), type: 'working' } : undefined;
+}
+
+function endingOf({ reason, error }: Loose): Ending {
+  if (reason === 'completed') return { state: 'completed' };
+  if (reason === 'cancelled') return { state: 'interrupted' };
+  return { state: 'failed', code: 'api_error', message: stringOf(objectOf(error).message) ?? String(reason) };
+}
+
+function stepEvents(event: Loose): AgentEvent[] {
+  const part = objectOf(event.part);
+  if (event.type === 'step.begin' || event.type === 'tool.call') return [{ type: 'working' }];
+  if (event.type === 'content.part' && part.type === 'text')
+    return [{ type: 'reply', text: stringOf(part.text) ?? '', messageId: stringOf(event.stepUuid) }];
+  if (event.type !== 'step.end' || !event.usage) return [];
+  const { inputOther, inputCacheRead, inputCacheCreation, output } = objectOf(event.usage);
+  const usage = {
+    input_tokens: numberOf(inputOther) + numberOf(inputCacheRead) + numberOf(inputCacheCreation),
+    output_tokens: numberOf(output),
+  };
+  return [{ type: 'usage', requestId: stringOf(event.uuid) ?? '', usage }];
+}
+
+export const transcript: TranscriptReader = {
+  // The index names each conversation's folder by way of the private home, which is named after the terminal.
+  locate({ agentHome, terminalId, conversation, disk }) {
+    const viaOwnHome = new RegExp(`/cao-${terminalId}-\\w+/home/`);
+    const line = (disk.read(join(agentHome, SESSION_INDEX)) ?? '')
+      .split('\n')
+      .findLast((entry) => (conversation !== null && entry.includes(conversation)) || viaOwnHome.test(entry));
+    const { sessionId, sessionDir } = parseObject(line) ?? {};
+    const folder = stringOf(sessionDir)?.match(/\/sessions\/[^/]+\/[^/]+$/)?.[0];
+    return folder
+      ? { path: join(agentHome, folder, 'agents/main/wire.jsonl'), conversation: String(sessionId) }
+      : undefined;
+  },
+  events(record) {
+    if (record.type === 'context.append_loop_event') return stepEvents(objectOf(record.event));
+    if (record.type === 'turn.ended') return [{ type: 'end', ending: endingOf(record) }];
+    if (record.type !== 'turn.prompt') return [];
+    const isPersons = ['user', 'skill_activation', 'plugin_command'].includes(String(objectOf(record.origin).kind));
+    const at = new Date(numberOf(record.time)).toISOString();
+    return [isPersons ? { type: 'prompt', text: textOf(record.input), at } : { type: 'resumed' }];
+  },
+};

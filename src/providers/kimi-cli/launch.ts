@@ -1,0 +1,90 @@
+import { join } from 'node:path';
+import { CaoError } from '../../errors.ts';
+import { type Loose, objectOf } from '../../system/json.ts';
+import { foldersUpToCheckout, KEEP_COLOUR, linksTo, OWN_SERVER, REPO_HOOKS_OFF, runsUnasked } from '../common.ts';
+import type { Environment, LaunchPlan, LaunchRequest } from '../provider.ts';
+import { overlayConfig, overlayServers, readConfig } from './config.ts';
+import { SESSION_INDEX } from './events.ts';
+
+const TRUST = 'workspace-trust';
+const REPLACED = ['config.toml', 'mcp.json', 'AGENTS.md', TRUST];
+
+/**
+ * Trust is what starts the repo's own MCP servers, and it will not run without a yes. But it takes the yes only once
+ * that is saved, so a file in the place of the folder for it keeps them off.
+ */
+function trustFiles({ trustRepo, disk }: LaunchRequest, agentHome: string): Record<string, string> {
+  if (!trustRepo) return { [`home/${TRUST}`]: '' };
+  const folder = join(agentHome, TRUST);
+  return Object.fromEntries(
+    disk.list(folder).map((name) => [`home/${TRUST}/${name}`, disk.read(join(folder, name)) ?? '']),
+  );
+}
+
+/** `--model` takes an alias from config.toml. With a key in the environment, any other name is a model of that key's. */
+function modelChoice({ model, env }: LaunchRequest, config: Loose): { args: string[]; env: Environment } {
+  if (env.KIMI_MODEL_NAME && !env.KIMI_MODEL_API_KEY) {
+    const message =
+      'Kimi Code is not signed in: KIMI_MODEL_NAME is set, but KIMI_MODEL_API_KEY is not. Set it, and launch again.';
+    throw new CaoError('not_signed_in', message);
+  }
+  if (!model) return { args: [], env: {} };
+  const aliases = Object.keys(objectOf(config.models));
+  if (aliases.includes(model)) return { args: [`--model=${model}`], env: {} };
+  if (env.KIMI_MODEL_API_KEY) return { args: [], env: { KIMI_MODEL_NAME: model } };
+  if (aliases.length === 0) return { args: [], env: {} };
+  throw new CaoError(
+    'usage',
+    `Kimi Code has no model named ${JSON.stringify(model)}. Use one of: ${aliases.join(', ')}.`,
+  );
+}
+
+const hasRepoServers = (request: LaunchRequest): boolean =>
+  foldersUpToCheckout(request).some((folder) =>
+    ['.mcp.json', '.kimi-code/mcp.json'].some((name) => request.disk.exists(join(folder, name))),
+  );
+
+function unmet(request: LaunchRequest): string[] {
+  if (runsUnasked(request)) return [];
+  return [
+    ...(request.limits?.write === false
+      ? []
+      : ['it cannot be made to ask before an edit, so it changes files only through commands, which it asks about']),
+    ...(OWN_SERVER in request.mcpServers
+      ? ["it asks before it uses cao's own tools, unless you pass --auto-approve"]
+      : []),
+  ];
+}
+
+/** No flag adds hooks, instructions, limits or servers, so it runs in a private home that links to the user's. */
+export function launch(request: LaunchRequest): LaunchPlan {
+  const { env, disk, consent } = request;
+  // Inside another cao terminal, KIMI_CODE_HOME is that terminal's overlay.
+  const agentHome = env.CAO_KIMI_CODE_HOME || env.KIMI_CODE_HOME || join(request.home, '.kimi-code');
+  const config = readConfig(request, join(agentHome, 'config.toml'));
+  const model = modelChoice(request, config);
+  // Plugins bring MCP servers of their own.
+  const unlinked = consent === 'yolo' ? REPLACED : [...REPLACED, 'plugins'];
+  return {
+    args: [...(runsUnasked(request) ? ['--auto'] : []), ...model.args],
+    env: {
+      ...KEEP_COLOUR,
+      ...model.env,
+      KIMI_CODE_HOME: join(request.folder, 'home'),
+      CAO_KIMI_CODE_HOME: agentHome,
+      KIMI_CODE_TUI_FULL_SCREEN: undefined,
+    },
+    files: {
+      'home/config.toml': overlayConfig(request, config),
+      'home/mcp.json': overlayServers(request, join(agentHome, 'mcp.json')),
+      // Not SYSTEM.md, which is a template, and would fill in any ${name} in the profile.
+      'home/AGENTS.md': [disk.read(join(agentHome, 'AGENTS.md')), request.prompt].filter(Boolean).join('\n\n'),
+      ...trustFiles(request, agentHome),
+    },
+    links: linksTo(agentHome, 'home', ['sessions', SESSION_INDEX, ...disk.list(agentHome)], unlinked),
+    folders: [join(agentHome, 'sessions')],
+    unmet: [...unmet(request), ...(!request.trustRepo && hasRepoServers(request) ? [REPO_HOOKS_OFF] : [])],
+    agentHome,
+    namesConversation: false,
+  };
+}

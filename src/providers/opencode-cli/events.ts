@@ -1,0 +1,55 @@
+import { join } from 'node:path';
+import type { AgentEvent, Ending } from '../../status/types.ts';
+import { type Loose, numberOf, objectOf, stringOf } from '../../system/json.ts';
+import { hookSource } from '../common.ts';
+import type { Provider, TranscriptReader } from '../provider.ts';
+
+/** In the launch folder: the id of the conversation that took the newest message. Its log is `<id>.jsonl`. */
+export const CURRENT = 'conversation';
+/** There too, for as long as any conversation is at work. */
+export const BUSY = 'busy';
+
+function endingOf({ error, finish, reply }: Loose): Ending {
+  const { name, data } = objectOf(error);
+  if (name !== undefined && name !== 'MessageAbortedError') {
+    const code = name === 'ProviderAuthError' ? 'not_signed_in' : 'api_error';
+    return { state: 'failed', code, message: stringOf(objectOf(data).message) ?? String(name) };
+  }
+  // A turn that stops at a tool call was refused; one whose last message never finished was stopped.
+  if (name !== undefined || finish === undefined || finish === 'tool-calls') return { state: 'interrupted' };
+  return { state: 'completed', reply: stringOf(reply) ?? '' };
+}
+
+/** A record of cao's plugin, which it writes to the log and, unless hooks are off, also hands to `cao hook`. */
+function eventOf(record: Loose): AgentEvent | undefined {
+  if (record.type === 'prompt') return { type: 'prompt', text: stringOf(record.text) ?? '', at: stringOf(record.at) };
+  if (record.type === 'resumed') return { type: 'resumed' };
+  if (record.type === 'idle') return { type: 'end', ending: endingOf(record) };
+  if (record.type !== 'usage') return undefined;
+  const { input, output, reasoning, cache } = objectOf(record.tokens);
+  const usage = {
+    input_tokens: numberOf(input) + numberOf(objectOf(cache).read) + numberOf(objectOf(cache).write),
+    output_tokens: numberOf(output) + numberOf(reasoning),
+  };
+  return { type: 'usage', requestId: stringOf(record.message_id) ?? '', usage };
+}
+
+export function hookEvent(_name: string, payload: Loose): AgentEvent | undefined {
+  const event = eventOf(payload);
+  return event && { ...hookSource(payload, 'prompt_id'), ...event };
+}
+
+export const transcript: TranscriptReader = {
+  locate({ agentHome, disk }) {
+    const conversation = disk.read(join(agentHome, CURRENT));
+    return conversation ? { path: join(agentHome, `${conversation}.jsonl`), conversation } : undefined;
+  },
+  events(record) {
+    const event = eventOf(record);
+    return event ? [{ ...event, promptId: stringOf(record.prompt_id) }] : [];
+  },
+};
+
+/** Only the spinner tells a turn that waits for the model from one that has failed, so the plugin is asked as well. */
+export const selfReport: Provider['selfReport'] = ({ agentHome, disk }) =>
+  disk.exists(join(agentHome, BUSY)) ? { activity: 'busy' } : {};

@@ -1,0 +1,113 @@
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import stripJsonComments from 'strip-json-comments';
+import { CaoError } from '../../errors.ts';
+import { type Loose, listOf, objectOf, parseObject } from '../../system/json.ts';
+import { foldersUpToCheckout, KEEP_COLOUR, runsUnasked } from '../common.ts';
+import type { Environment, LaunchPlan, LaunchRequest, McpServer } from '../provider.ts';
+import { permissionsFor } from './permissions.ts';
+import { pluginSource } from './plugin.ts';
+
+const OFFLINE = 'npm_config_offline';
+
+const parseConfig = (text = ''): Loose | undefined =>
+  parseObject(stripJsonComments(text, { trailingCommas: true }).trim() || '{}');
+
+/** The variables that a launch replaces, as the user had them: inside another cao terminal, they are that one's. */
+function callersOwn(env: Environment): Environment {
+  const { OPENCODE_CONFIG_CONTENT, OPENCODE_DISABLE_PROJECT_CONFIG } = env;
+  const saved = parseObject(env.CAO_OPENCODE_CALLER) as Environment | undefined;
+  return saved ?? { OPENCODE_CONFIG_CONTENT, OPENCODE_DISABLE_PROJECT_CONFIG };
+}
+
+/** The switch for the repo's config also turns off its instructions, which run nothing. */
+function repoInstructions(request: LaunchRequest): string[] {
+  const found = ['AGENTS.md', 'CLAUDE.md', 'CONTEXT.md'].map((name) =>
+    foldersUpToCheckout(request)
+      .map((folder) => join(folder, name))
+      .filter(request.disk.exists),
+  );
+  return found.find((paths) => paths.length > 0) ?? [];
+}
+
+const hasRepoConfig = (request: LaunchRequest): boolean =>
+  foldersUpToCheckout(request).some((folder) =>
+    ['opencode.json', 'opencode.jsonc', '.opencode'].some((name) => request.disk.exists(join(folder, name))),
+  );
+
+/** Whether the user has plugins or tools of their own, which may need what npm installs for them. */
+function hasExtensions(request: LaunchRequest, inline: Loose): boolean {
+  const { env, home, disk, trustRepo } = request;
+  const project = trustRepo
+    ? foldersUpToCheckout(request).flatMap((folder) => [folder, join(folder, '.opencode')])
+    : [];
+  const global = join(env.XDG_CONFIG_HOME || join(home, '.config'), 'opencode');
+  const folders = [global, join(home, '.opencode'), ...project, env.OPENCODE_CONFIG_DIR ?? []].flat();
+  const files = folders.flatMap((folder) => [join(folder, 'opencode.json'), join(folder, 'opencode.jsonc')]);
+  const configs = [...files, env.OPENCODE_CONFIG || []].flat().map((path) => parseConfig(disk.read(path)));
+  const holdsCode = (folder: string): boolean => disk.list(folder).some((name) => /^(plugin|tool)s?$/.test(name));
+  return [inline, ...configs].some((config) => listOf(config?.plugin).length > 0) || folders.some(holdsCode);
+}
+
+function serverEntry({ timeoutMs, ...server }: McpServer): Loose {
+  const timeout = timeoutMs ? Math.min(Math.ceil(timeoutMs), 2 ** 31 - 1) : undefined;
+  return 'url' in server
+    ? { type: 'remote', url: server.url, headers: server.headers, timeout }
+    : { type: 'local', command: [server.command, ...server.args], environment: server.env, timeout };
+}
+
+export function launch(request: LaunchRequest): LaunchPlan {
+  const { env, folder, model, trustRepo } = request;
+  if (model && !model.includes('/'))
+    throw new CaoError(
+      'usage',
+      `OpenCode names a model as PROVIDER/MODEL, not ${JSON.stringify(model)}. \`opencode models\` lists them.`,
+    );
+  const caller = callersOwn(env);
+  const inline = parseConfig(caller.OPENCODE_CONFIG_CONTENT);
+  if (!inline) throw new CaoError('usage', 'OPENCODE_CONFIG_CONTENT is not valid JSON. Mend it and launch again.');
+  const permissions = permissionsFor(request);
+  const denials = Object.entries(permissions).filter(([name, rule]) => name !== '*' && rule === 'deny');
+  const config = {
+    ...inline,
+    plugin: [...listOf(inline.plugin), pathToFileURL(join(folder, 'plugin.js')).href],
+    instructions: [
+      ...listOf(inline.instructions),
+      ...(trustRepo ? [] : repoInstructions(request)),
+      join(folder, 'profile.md'),
+    ],
+    // The plugin sets all the rules. These hold even if it does not load.
+    permission: { ...objectOf(inline.permission), ...Object.fromEntries(denials) },
+    experimental: { ...objectOf(inline.experimental), disable_paste_summary: false },
+  };
+  const plugin = pluginSource({
+    folder,
+    hookCommand: request.hookCommand?.('event'),
+    permissions,
+    servers: Object.fromEntries(
+      Object.entries(request.mcpServers).map(([name, server]) => [name, serverEntry(server)]),
+    ),
+    keepsOtherServers: request.consent === 'yolo',
+    restore: { [OFFLINE]: env[OFFLINE] ?? null },
+  });
+  return {
+    args: [...(runsUnasked(request) ? ['--auto'] : []), ...(model ? [`--model=${model}`] : [])],
+    env: {
+      ...KEEP_COLOUR,
+      OPENCODE_CONFIG_CONTENT: JSON.stringify(config),
+      OPENCODE_DISABLE_PROJECT_CONFIG: trustRepo ? caller.OPENCODE_DISABLE_PROJECT_CONFIG : 'true',
+      OPENCODE_PURE: undefined,
+      CAO_OPENCODE_CALLER: JSON.stringify(caller),
+      CAO_OPENCODE_PID: undefined,
+      // With any plugin it draws nothing until an npm install has ended, which cao's does not need.
+      ...(!hasExtensions(request, inline) && { [OFFLINE]: 'true' }),
+    },
+    files: { 'plugin.js': plugin, 'profile.md': request.prompt },
+    unmet:
+      !trustRepo && hasRepoConfig(request)
+        ? ["the repository's own OpenCode config is off; --trust-repo turns it on"]
+        : [],
+    agentHome: folder,
+    namesConversation: false,
+  };
+}

@@ -1,0 +1,128 @@
+import type { Loose } from '../../system/json.ts';
+import type { Environment } from '../provider.ts';
+import { BUSY, CURRENT } from './events.ts';
+import type { Permissions } from './permissions.ts';
+
+export interface PluginSettings {
+  folder: string;
+  hookCommand: string | undefined;
+  permissions: Permissions;
+  servers: Record<string, Loose>;
+  keepsOtherServers: boolean;
+  /** What the caller had in the variables that are changed for start-up alone; null where it had nothing. */
+  restore: Record<keyof Environment, string | null>;
+}
+
+// Only a plugin sees the config once all its layers are merged, with the user's own agents and servers in it.
+const CONFIGURE = `
+const ACTIONS = ['allow', 'ask', 'deny'];
+const patternsOf = (rule) => (typeof rule === 'string' ? { '*': rule } : (rule ?? {}));
+
+// Our rules, and after each the user's for the same permission, none of which may be looser than ours.
+function tightened(theirs) {
+  const rules = typeof theirs === 'string' ? { '*': theirs } : (theirs ?? {});
+  const { permissions } = settings;
+  const merged = permissions['*'] ? {} : Object.fromEntries(Object.entries(rules).filter(([name]) => !permissions[name]));
+  for (const [name, ours] of Object.entries(permissions)) {
+    const { '*': usual, ...exceptions } = patternsOf(ours);
+    const floor = ACTIONS.indexOf(usual);
+    const capped = Object.entries(patternsOf(rules[name] ?? (rules['*'] === 'deny' && !permissions['*'] ? 'deny' : {})))
+      .map(([pattern, action]) => [pattern, ACTIONS[Math.max(floor, ACTIONS.indexOf(action))]]);
+    const first = usual ? { '*': usual } : {};
+    if (usual === 'deny') merged[name] = ours;
+    else if (usual === 'allow') merged[name] = { ...first, ...exceptions, ...Object.fromEntries(capped) };
+    else merged[name] = { ...first, ...Object.fromEntries(capped), ...exceptions };
+    // Some permissions take no patterns.
+    if (Object.keys(merged[name]).join() === '*') merged[name] = merged[name]['*'];
+  }
+  return merged;
+}
+
+function configure(config) {
+  config.mcp = { ...(settings.keepsOtherServers && config.mcp), ...settings.servers };
+  const shared = config.permission;
+  config.permission = tightened(shared);
+  // An agent's own rules come after the shared ones, and would win.
+  for (const agent of Object.values(config.agent ?? {})) {
+    if (Object.keys(agent.permission ?? {}).length > 0) agent.permission = tightened({ ...shared, ...agent.permission });
+  }
+}
+`;
+
+// Its own transcript is a database. This keeps a log of each conversation, less its subagents', that can be followed.
+const RECORD = `
+const subagents = new Set();
+const busy = new Set();
+const turns = new Map();
+let hooks = Promise.resolve();
+
+function record(session, fields) {
+  const transcript_path = join(settings.folder, session + '.jsonl');
+  const line = JSON.stringify({ session_id: session, transcript_path, prompt_id: turns.get(session).id, ...fields });
+  appendFileSync(transcript_path, line + '\\n', { mode: 0o600 });
+  if (!settings.hookCommand || fields.type === 'usage') return;
+  hooks = hooks.then(() => new Promise((resolve) => {
+    const child = spawn('/bin/sh', ['-c', settings.hookCommand], { stdio: ['pipe', 'ignore', 'ignore'] });
+    child.on('error', resolve).on('close', resolve).stdin.on('error', resolve).end(line);
+  }));
+}
+
+async function onMessage({ sessionID }, { message, parts }) {
+  if (subagents.has(sessionID)) return;
+  const typed = parts.filter((part) => part.type === 'text' && !part.synthetic);
+  const previous = turns.get(sessionID);
+  const isResumed = previous && parts.every((part) => part.synthetic);
+  turns.set(sessionID, { id: isResumed ? previous.id : message.id, open: true, texts: [] });
+  const text = typed.map((part) => part.text).join('\\n');
+  record(sessionID, isResumed ? { type: 'resumed' } : { type: 'prompt', text, at: new Date().toISOString() });
+  writeFileSync(join(settings.folder, '${CURRENT}'), sessionID, { mode: 0o600 });
+}
+
+async function onText({ sessionID, messageID }, { text }) {
+  turns.get(sessionID)?.texts.push({ messageID, text });
+}
+
+async function onEvent({ event: { type, properties } }) {
+  const { info } = properties;
+  if (type === 'session.created' && info.parentID) subagents.add(info.id);
+  const session = properties.sessionID ?? info?.sessionID;
+  if (type === 'session.status') {
+    busy[properties.status.type === 'idle' ? 'delete' : 'add'](session);
+    if (busy.size > 0) writeFileSync(join(settings.folder, '${BUSY}'), '', { mode: 0o600 });
+    else rmSync(join(settings.folder, '${BUSY}'), { force: true });
+  }
+  const turn = turns.get(session);
+  if (!turn?.open) return;
+  if (type === 'session.error') turn.error = { name: properties.error?.name, data: { message: properties.error?.data?.message } };
+  if (type === 'message.updated' && info.role === 'assistant') {
+    // An error that a further message follows, such as a full context, has been got over.
+    if (info.id > (turn.newest?.id ?? '')) turn.error = undefined;
+    if (info.id >= (turn.newest?.id ?? '')) turn.newest = info;
+    if (info.finish) record(session, { type: 'usage', message_id: info.id, tokens: info.tokens });
+  }
+  if (type !== 'session.idle') return;
+  turn.open = false;
+  const reply = turn.texts.flatMap(({ messageID, text }) => (messageID === turn.newest?.id ? [text] : [])).join('\\n');
+  record(session, { type: 'idle', error: turn.error, finish: turn.newest?.finish, reply });
+}
+`;
+
+/** The source of the plugin that OpenCode loads for one launch. */
+export const pluginSource = (settings: PluginSettings): string => `import { spawn } from 'node:child_process';
+import { appendFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+
+const settings = ${JSON.stringify(settings)};
+${CONFIGURE}${RECORD}
+export const Cao = async () => {
+  for (const [name, value] of Object.entries(settings.restore)) {
+    if (value === null) delete process.env[name];
+    else process.env[name] = value;
+  }
+  const config = async (merged) => configure(merged);
+  // An OpenCode that the agent itself runs inherits this plugin, and its turns are not this terminal's.
+  if (!process.env.CAO_OPENCODE_PID) process.env.CAO_OPENCODE_PID = String(process.pid);
+  if (process.env.CAO_OPENCODE_PID !== String(process.pid)) return { config };
+  return { config, event: onEvent, 'chat.message': onMessage, 'experimental.text.complete': onText };
+};
+`;
