@@ -3,9 +3,11 @@ import { claudeCode } from './claude-code/index.ts';
 import { codex } from './codex/index.ts';
 import { demo } from './demo/index.ts';
 import { geminiCli } from './gemini-cli/index.ts';
+import { kimiCli } from './kimi-cli/index.ts';
+import { opencodeCli } from './opencode-cli/index.ts';
 import type { Provider } from './provider.ts';
 
-export const providers: Provider[] = [claudeCode, codex, geminiCli, demo];
+export const providers: Provider[] = [claudeCode, codex, geminiCli, opencodeCli, kimiCli, demo];
 
 const ALIASES = new Map([['mock_cli', demo.id]]);
 

@@ -1,6 +1,7 @@
 // What the tests need to know about each real agent CLI:
 //   signedIn(url)        the files in HOME and the environment of a user who has signed in, and trusts no folder
 //   keyVariable          where the vendor's key goes; firstRun(url, box) is the rest that an empty HOME needs
+//   needsKey             false where it runs without one
 //   settings             files in HOME that a launch must leave as they are
 //   asksTrust            whether it opens with a dialog in a new folder
 //   askedTouch(file)     a script for the model that creates the file, after a permission dialog under --ask
@@ -11,5 +12,7 @@
 import { claudeCode } from './claude-code.ts';
 import { codex } from './codex.ts';
 import { geminiCli } from './gemini-cli.ts';
+import { kimiCli } from './kimi-cli.ts';
+import { opencodeCli } from './opencode-cli.ts';
 
-export const AGENTS = [claudeCode, codex, geminiCli];
+export const AGENTS = [claudeCode, codex, geminiCli, opencodeCli, kimiCli];
