@@ -6,7 +6,9 @@ import { cursorCli } from './cursor-cli/index.ts';
 import { demo } from './demo/index.ts';
 import { geminiCli } from './gemini-cli/index.ts';
 import { hermes } from './hermes/index.ts';
+import { kimiCli } from './kimi-cli/index.ts';
 import { kiroCli } from './kiro-cli/index.ts';
+import { opencodeCli } from './opencode-cli/index.ts';
 import type { Provider } from './provider.ts';
 import { qCli } from './q-cli/index.ts';
 import { qwenCode } from './qwen-code/index.ts';
@@ -16,6 +18,8 @@ export const providers: Provider[] = [
   codex,
   geminiCli,
   copilotCli,
+  opencodeCli,
+  kimiCli,
   qwenCode,
   kiroCli,
   qCli,
