@@ -16,6 +16,7 @@ export const kimiCli: Provider = {
   program: { name: 'kimi', install: 'npm install -g @moonshot-ai/kimi-code' },
   testedWith: '2.1.0',
   enforcement: 'an allow-list of tools in its config',
+  resumes: true,
   signIn: 'Set KIMI_MODEL_API_KEY and KIMI_MODEL_NAME, or run `kimi login`; then launch again.',
   launch: async (request) => (await import('./launch.ts')).launch(request),
   screen,

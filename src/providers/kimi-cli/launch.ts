@@ -66,7 +66,11 @@ export function launch(request: LaunchRequest): LaunchPlan {
   // Plugins bring MCP servers of their own.
   const unlinked = consent === 'yolo' ? REPLACED : [...REPLACED, 'plugins'];
   return {
-    args: [...(runsUnasked(request) ? ['--auto'] : []), ...model.args],
+    args: [
+      ...(runsUnasked(request) ? ['--auto'] : []),
+      ...model.args,
+      ...(request.resume ? ['-S', request.conversation] : []),
+    ],
     env: {
       ...KEEP_COLOUR,
       ...model.env,

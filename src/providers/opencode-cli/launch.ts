@@ -91,7 +91,11 @@ export function launch(request: LaunchRequest): LaunchPlan {
     restore: { [OFFLINE]: env[OFFLINE] ?? null },
   });
   return {
-    args: [...(runsUnasked(request) ? ['--auto'] : []), ...(model ? [`--model=${model}`] : [])],
+    args: [
+      ...(runsUnasked(request) ? ['--auto'] : []),
+      ...(model ? [`--model=${model}`] : []),
+      ...(request.resume ? ['-s', request.conversation] : []),
+    ],
     env: {
       ...KEEP_COLOUR,
       OPENCODE_CONFIG_CONTENT: JSON.stringify(config),

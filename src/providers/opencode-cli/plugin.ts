@@ -123,6 +123,8 @@ export const Cao = async () => {
   // An OpenCode that the agent itself runs inherits this plugin, and its turns are not this terminal's.
   if (!process.env.CAO_OPENCODE_PID) process.env.CAO_OPENCODE_PID = String(process.pid);
   if (process.env.CAO_OPENCODE_PID !== String(process.pid)) return { config };
+  // Left by an agent that died at work, if this one resumes it.
+  rmSync(join(settings.folder, '${BUSY}'), { force: true });
   return { config, event: onEvent, 'chat.message': onMessage, 'experimental.text.complete': onText };
 };
 `;
