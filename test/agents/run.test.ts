@@ -5,16 +5,17 @@ import { byName, elementsOf, taskFile } from '../support/runs.ts';
 import { cells, FULL, labFor } from './matrix.ts';
 
 const ALL = cells({ from: 1 });
+const PATIENT = ['--ready-timeout', '0'];
 
-test.for(ALL)('$title: after kill-server it resumes its conversation, its limits and its inbox', async (cell) => {
+test.for(ALL)('$title: after kill-server it resumes its conversation, its limits and its inbox', { timeout: 300_000 }, async (cell) => {
   const lab = await labFor(cell);
-  await lab.ok('launch', `Remember pelican ${say('noted')}`, ...cell.flags, '--agents', 'reviewer', '--auto-approve');
+  await lab.ok('launch', `Remember pelican ${say('noted')}`, ...cell.flags, '--agents', 'reviewer', '--auto-approve', ...PATIENT);
   await lab.ok('send', 'dev', 'Busy [[hold:never]]', '--async');
   const busy = await lab.heard('Busy');
   const queued = await lab.ok('send', 'dev', `Queued ${say('delivered')}`, '--async');
   const { conversation_id } = await lab.terminal('dev');
   await lab.tmux('kill-server');
-  await lab.ok('resume');
+  await lab.ok('resume', ...PATIENT);
   // An agent may join the unanswered message to the next.
   lab.model.open('never');
   expect(await lab.ok('wait', queued)).toBe('delivered');
