@@ -1,9 +1,17 @@
 import { CaoError } from '../errors.ts';
 import { shutDown } from '../terminals/shutdown.ts';
 import { findAll, findSession, listedTerminals } from '../terminals/targets.ts';
+import type { Terminal } from '../terminals/terminal.ts';
+import { workersUnder } from '../terminals/tree.ts';
 import { terminalView } from '../terminals/views.ts';
 import { cancellation, type JsonOption } from './shared/options.ts';
 import { print, warn } from './shared/print.ts';
+
+function withWorkers(named: Terminal[]): Terminal[] {
+  const running = listedTerminals();
+  const all = named.flatMap((terminal) => [terminal, ...workersUnder(terminal.launch.id, running)]);
+  return [...new Map(all.map((terminal) => [terminal.launch.id, terminal])).values()];
+}
 
 export async function shutdown(
   targets: string[],
@@ -15,7 +23,11 @@ export async function shutdown(
       'It is not clear what to shut down. Name the terminals, or use one of --session NAME and --all.',
     );
   }
-  const terminals = all ? listedTerminals() : session === undefined ? findAll(targets) : findSession(session);
+  const terminals = all
+    ? listedTerminals()
+    : session === undefined
+      ? withWorkers(findAll(targets))
+      : findSession(session);
   // It runs to its end, also when an agent shuts down the pane that this command runs in.
   cancellation();
   const results = await Promise.allSettled(terminals.map(shutDown));

@@ -65,12 +65,11 @@ function tools(consent: Consent): Record<string, Tool> {
         answer: z
           .string()
           .describe("A choice's number or label, yes or no, or free text where the question takes some"),
+        question_id: optional('The id of the question that you were shown; any other is then left open'),
         timeout: TIMEOUT,
       }),
       run: (args, signal) =>
-        asClient((client, { answerWorker }) =>
-          answerWorker(client, args.terminal_id, args.answer, wait(args.timeout, signal)),
-        ),
+        asClient((client, { answerWorker }) => answerWorker(client, args, wait(args.timeout, signal))),
     }),
     delete_terminal: tool({
       description: 'Shut down a worker of yours, and the workers that it started.',

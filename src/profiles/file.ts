@@ -81,7 +81,8 @@ export async function parseProfile(path: string, name: string, source: string, c
     model: fields.model || undefined,
     allowedTools: tools.includes('*') ? ['*'] : [...new Set(tools)],
     mcpServers: others,
-    delegates: fields.delegates ?? undefined,
+    // A reviewer that could start a developer would not be read-only.
+    delegates: fields.delegates ?? (fields.role === 'reviewer' ? [] : undefined),
     fields,
   };
 }

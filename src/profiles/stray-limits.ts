@@ -27,26 +27,25 @@ export function checkKeys(fields: Loose, known: string[], file: YamlDocument, wa
       `${file.placeOf([key])}: "${key}" is not a known key, and is ignored.${near ? ` Did you mean "${near}"?` : ''}`,
     );
   }
-  if (fields.allowedTools !== undefined) return;
-  const servers = Object.entries(objectOf(fields.mcpServers));
-  const nested = servers.find(([, entry]) => 'allowedTools' in objectOf(entry))?.[0];
-  if (nested !== undefined)
-    throw file.error(['mcpServers', nested, 'allowedTools'], '"allowedTools" limits nothing here. Remove its indent.');
-  if (fields.role === undefined && fields.tools && !String(fields.tools).includes('*'))
-    warn(
-      `${file.placeOf(['tools'])}: "tools" is not a limit of cao's, so a developer's are granted. Use "allowedTools".`,
-    );
+  for (const [name, entry] of Object.entries(objectOf(fields.mcpServers))) {
+    const limit = LIMITS.find((key) => key in objectOf(entry) && fields[key] === undefined);
+    if (limit) throw file.error(['mcpServers', name, limit], `"${limit}" limits nothing here. Remove its indent.`);
+  }
+  if (fields.allowedTools === undefined && fields.tools && !String(fields.tools).includes('*'))
+    warn(`${file.placeOf(['tools'])}: "tools" is not a limit of cao's, so the role's are granted. Use "allowedTools".`);
 }
 
 /** Finds a limit that YAML never saw as a key: outside the front matter, or swallowed by the text above it. */
 export function checkPlacement(path: string, parts: Parts, fields: Loose, warn: (text: string) => void): void {
   if (fields.allowedTools !== undefined) return;
   const lineOf = (text: string, pattern: RegExp): number => text.split('\n').findIndex((line) => pattern.test(line));
-  const inHeader = lineOf(parts.header ?? '', /^\s+allowed[-_ ]?tools\s*:/i);
+  // In a profile that has a role, such a line is more likely prose.
+  const keys = `allowed[-_ ]?[tT]ools\\s*:${fields.role === undefined ? `|role\\s*:\\s*["']?[\\w-]+["']?\\s*$` : ''}`;
+  const inHeader = lineOf(parts.header ?? '', new RegExp(`^\\s+(${keys})`, 'i'));
   if (inHeader >= 0)
-    warn(`${path}:${parts.headerLine + inHeader}: "allowedTools" is indented, so it is no limit of cao's. Check it.`);
-  const inBody = lineOf(parts.body, /^\s*(allowed[-_ ]?[tT]ools\s*:|role\s*:\s*["']?[\w-]+["']?\s*$)/);
-  if (inBody < 0 || fields.role !== undefined) return;
+    warn(`${path}:${parts.headerLine + inHeader}: this key is indented, so it is no limit of cao's. Check it.`);
+  const inBody = lineOf(parts.body, new RegExp(`^\\s*(${keys})`));
+  if (inBody < 0) return;
   const problem = `${path}:${parts.bodyLine + inBody}: this line is outside the front matter, so it limits nothing.`;
   if (parts.header === undefined)
     throw new CaoError('usage', `${problem} Start the file with a "---" line, then the keys, then another "---".`);

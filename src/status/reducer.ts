@@ -32,7 +32,7 @@ function queue(state: TerminalState, record: RecordOf<'queued'>): TerminalState 
   const { body, raw, at, sender, hops, key } = record;
   if (key !== undefined && state.keys.includes(key)) return state;
   const number = (state.turns.at(-1)?.number ?? 0) + 1;
-  const turn: Turn = { number, body, raw, sender, hops, phase: 'queued', queuedAt: at };
+  const turn: Turn = { number, body, raw, sender, hops, key, phase: 'queued', queuedAt: at };
   const added: Turn = state.shutDown ? { ...turn, phase: 'withdrawn', endedAt: at } : turn;
   return takeOn({ ...state, turns: [...state.turns.filter(isOpen), added] }, record, number);
 }

@@ -10,6 +10,7 @@ export interface Turn {
   raw: boolean;
   sender?: string;
   hops?: number;
+  key?: string;
   phase: 'queued' | 'pasting' | 'pasted' | 'began' | 'ended' | 'withdrawn';
   queuedAt: string;
   startedAt?: string;
@@ -26,8 +27,8 @@ export interface Task {
   waiter: ProcessId | null;
   /** It began with a waiter: its worker is shut down once one has taken its result. */
   isHandoff: boolean;
-  /** The turn whose reply is the result. */
-  turn: number;
+  /** Its own turn, then those in which its workers' questions and results came. The last one's reply is the result. */
+  turns: number[];
   /** The keys of the tasks that were given to other workers for this one. */
   awaits: string[];
 }
@@ -88,6 +89,10 @@ export const INITIAL_STATE: TerminalState = {
 export const isOpen = ({ phase }: Turn): boolean => phase !== 'ended' && phase !== 'withdrawn';
 
 export const isTyped = (turn: Turn): boolean => isOpen(turn) && turn.phase !== 'queued';
+
+/** A message that was taken back does not hide the turn that it was queued behind. */
+export const newestTurn = ({ turns }: TerminalState): Turn | undefined =>
+  turns.findLast(({ phase }) => phase !== 'withdrawn') ?? turns.at(-1);
 
 /** Nothing is under way, and no worker's result is still to come. */
 export const isQuiet = ({ turns, delegated, shutDown }: TerminalState): boolean =>

@@ -3,6 +3,9 @@ import { isOpen, isTyped, type Task, type TerminalState } from './state.ts';
 
 const REMEMBERED_KEYS = 200;
 
+/** A key starts with the id of the worker that it is about. */
+const workerIn = (key: string): string => key.slice(0, 8);
+
 const changeTasks = (state: TerminalState, change: (task: Task) => Task | []): TerminalState => ({
   ...state,
   tasks: state.tasks.flatMap(change),
@@ -10,11 +13,11 @@ const changeTasks = (state: TerminalState, change: (task: Task) => Task | []): T
 
 /** The task that the running turn belongs to. */
 export const runningTask = ({ tasks, turns }: TerminalState): Task | undefined =>
-  tasks.find(({ turn }) => turn === turns.find(isTyped)?.number);
+  tasks.find((task) => task.turns.includes(turns.find(isTyped)?.number ?? 0));
 
 /** Whether its result is there to be handed over. */
-export const isDone = ({ turns, shutDown }: TerminalState, { turn, awaits }: Task): boolean =>
-  shutDown || (awaits.length === 0 && !turns.some((open) => open.number === turn && isOpen(open)));
+export const isDone = ({ turns, shutDown }: TerminalState, task: Task): boolean =>
+  shutDown || (task.awaits.length === 0 && !turns.some((turn) => task.turns.includes(turn.number) && isOpen(turn)));
 
 /** A worker of this terminal has been given a task. The task that it is part of then waits for that result. */
 export function delegate(state: TerminalState, key: string): TerminalState {
@@ -24,11 +27,13 @@ export function delegate(state: TerminalState, key: string): TerminalState {
   return { ...next, delegated: [...state.delegated, key] };
 }
 
-/** A worker's result has come. If it came as a message, the reply to that is now the result of the task that waited. */
+/** A worker's result or question has come. If it came as a message, that turn is part of the task that waits. */
 export function collect(state: TerminalState, key: string, asTurn?: number): TerminalState {
   const without = (keys: string[]): string[] => keys.filter((other) => other !== key);
   const next = changeTasks(state, (task) =>
-    task.awaits.includes(key) ? { ...task, awaits: without(task.awaits), turn: asTurn ?? task.turn } : task,
+    task.awaits.some((other) => workerIn(other) === workerIn(key))
+      ? { ...task, awaits: without(task.awaits), turns: task.turns.concat(asTurn ?? []) }
+      : task,
   );
   return { ...next, delegated: without(state.delegated), keys: [...state.keys, key].slice(-REMEMBERED_KEYS) };
 }
@@ -36,7 +41,7 @@ export function collect(state: TerminalState, key: string, asTurn?: number): Ter
 export function takeOn(state: TerminalState, { key, task }: Origin, turn: number): TerminalState {
   const next = key === undefined ? state : collect(state, key, turn);
   return task
-    ? { ...next, tasks: [...next.tasks, { ...task, isHandoff: task.waiter !== null, turn, awaits: [] }] }
+    ? { ...next, tasks: [...next.tasks, { ...task, isHandoff: task.waiter !== null, turns: [turn], awaits: [] }] }
     : next;
 }
 

@@ -5,7 +5,7 @@ import { stateRoot } from '../store/root.ts';
 import { TerminalStore } from '../store/terminal-store.ts';
 import { MARKER } from '../system/self.ts';
 import { type LaunchEnvironment, savedEnvironment } from '../terminals/launch-files.ts';
-import { findTerminal, listedTerminals } from '../terminals/targets.ts';
+import { findTerminal } from '../terminals/targets.ts';
 import type { Terminal } from '../terminals/terminal.ts';
 import { workersUnder } from '../terminals/tree.ts';
 
@@ -49,7 +49,6 @@ export function currentClient(outsideConsent: Consent): Client {
 export function findWorker({ terminal: own }: Client, target: string): Terminal {
   const worker = findTerminal(target);
   const { id } = worker.launch;
-  if (!own || workersUnder(own.launch.id, [...listedTerminals(), worker]).some(({ launch }) => launch.id === id))
-    return worker;
+  if (!own || workersUnder(own.launch.id, [worker]).length > 0) return worker;
   throw new CaoError('usage', `Terminal ${id} is not a worker of yours. list_terminals shows who started each.`);
 }

@@ -35,18 +35,17 @@ export async function assign(client: Client, request: Request): Promise<Terminal
 /** Answers a worker's question. If that held up a handoff of the client's, the wait for its result goes on. */
 export async function answerWorker(
   client: Client,
-  target: string,
-  reply: string,
+  { terminal_id, answer: reply, question_id }: { terminal_id: string; answer: string; question_id?: string | null },
   wait: WaitOptions,
 ): Promise<Partial<HandoffResult>> {
-  const worker = findWorker(client, target);
+  const worker = findWorker(client, terminal_id);
   const isOwn = worker.launch.caller === (client.terminal?.launch.id ?? null);
   const task = isOwn ? worker.journal.state.tasks.find(({ isHandoff }) => isHandoff) : undefined;
   if (worker.journal.state.startingMs !== null)
     throw new CaoError('usage', 'The worker is still starting, and has asked nothing.');
   if (task) takeUpWait(worker, task);
   try {
-    await answer(worker, reply);
+    await answer(worker, reply, question_id || undefined);
   } catch (error) {
     if (task) worker.journal.append({ type: 'awaited', key: task.key, waiter: null });
     summonCourier(worker);

@@ -1,11 +1,14 @@
 import { realpathSync, statSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { resolve, sep } from 'node:path';
+import { pathFrom, repoRoot } from '../config/places.ts';
 import { CaoError } from '../errors.ts';
 import { gitCommonDir } from '../git/common-dir.ts';
+import { isPath } from '../profiles/lookup.ts';
 import { loadProfile, mayStart } from '../profiles/profile.ts';
 import { defaultProvider } from '../providers/default.ts';
 import { loadProvider } from '../providers/load.ts';
 import { ifPresent } from '../system/files.ts';
+import { numberOf } from '../system/json.ts';
 import { launch } from '../terminals/launch.ts';
 import { listedTerminals } from '../terminals/targets.ts';
 import type { Terminal } from '../terminals/terminal.ts';
@@ -28,6 +31,19 @@ function checkAllowed({ launch: { delegates, profile } }: Terminal, wanted: stri
   throw new CaoError('usage', `The profile "${profile}" may not start ${JSON.stringify(wanted)}. ${next}`);
 }
 
+/** A checkout may be a stranger's, and a profile can name programs to run. */
+function checkTrusted({ terminal, profiles }: Client, wanted: string): void {
+  const path = pathFrom(profiles.cwd, wanted);
+  const checkout = repoRoot(profiles.cwd) + sep;
+  const isInside =
+    isPath(wanted) && [path, ifPresent(() => realpathSync(path))].some((form) => form?.startsWith(checkout));
+  if (!isInside || profiles.trustRepo || terminal?.launch.delegates?.includes(wanted)) return;
+  throw new CaoError(
+    'usage',
+    `${JSON.stringify(wanted)} is a file of this checkout, which was launched without --trust-repo. Use a name from find_profiles.`,
+  );
+}
+
 function folderFor({ profiles: { cwd } }: Client, wanted: string): string {
   const folder = resolve(cwd, wanted);
   if (ifPresent(() => statSync(folder))?.isDirectory()) return realpathSync(folder);
@@ -38,6 +54,7 @@ async function start(client: Client, request: WorkerRequest): Promise<Terminal> 
   const { terminal: caller, environment, profiles } = client;
   const env = { ...environment.base, ...environment.pairs };
   if (caller) checkAllowed(caller, request.agent_profile);
+  checkTrusted(client, request.agent_profile);
   const session = caller?.launch.session ?? OUTSIDE_SESSION;
   checkLimit('CAO_MAX_DEPTH', caller ? caller.launch.depth + 1 : 1, env);
   checkLimit(
@@ -66,7 +83,11 @@ async function start(client: Client, request: WorkerRequest): Promise<Terminal> 
       trustRepo: profiles.trustRepo && gitCommonDir(workingDirectory) === gitCommonDir(profiles.cwd),
       announce: profiles.warn,
     },
-    { timeoutMs: READY_LIMIT_MS, signal: new AbortController().signal, inBackground: true },
+    {
+      timeoutMs: numberOf(profile.fields.provider_init_timeout) * 1000 || READY_LIMIT_MS,
+      signal: new AbortController().signal,
+      inBackground: true,
+    },
   );
   return worker as Terminal;
 }

@@ -6,8 +6,8 @@ import { deliver, takeOver } from './deliver.ts';
 import { endTurn } from './end-turn.ts';
 import { seeThroughStartup } from './second-try.ts';
 import { needsCourier } from './summon.ts';
-import { reportResults } from './task.ts';
-import type { Terminal } from './terminal.ts';
+import { reportResults, reportUndelivered } from './task.ts';
+import { current, type Terminal } from './terminal.ts';
 import { watchTurn } from './watch-turn.ts';
 
 function claim({ journal }: Terminal, courier: ProcessId): boolean {
@@ -42,7 +42,10 @@ export async function runCourier(terminal: Terminal): Promise<void> {
   };
   // Claiming again after the release picks up a message whose sender still saw this courier at work.
   while (claim(terminal, courier)) {
-    for (let turn = nextTurn(); turn; turn = nextTurn()) await attend(terminal, turn, courier);
+    for (let turn = nextTurn(); turn; turn = nextTurn()) {
+      await attend(terminal, turn, courier);
+      reportUndelivered(terminal, current(terminal, turn));
+    }
 
     terminal.journal.append({ type: 'released', courier });
   }

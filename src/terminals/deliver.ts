@@ -1,4 +1,3 @@
-import { limitsOf } from '../profiles/tools.ts';
 import type { ProcessId } from '../status/records.ts';
 import { isSettled, type Reading } from '../status/screen.ts';
 import { isOpen, type Turn } from '../status/state.ts';
@@ -8,7 +7,7 @@ import { backOff, stopwatch, until } from '../system/poll.ts';
 import { isAtRest } from '../system/processes.ts';
 import { dropPasteBuffer } from '../tmux/input.ts';
 import { AGENT_EXITED, endTurn, type Unfinished } from './end-turn.ts';
-import { inputFor, writeMessageFile } from './input.ts';
+import { inputFor, readsFiles, writeMessageFile } from './input.ts';
 import { clearBox, pasteInto, press } from './keyboard.ts';
 import { hasExited, observe } from './observe.ts';
 import { hasOwnServer } from './servers.ts';
@@ -134,8 +133,7 @@ async function submit(witness: Witness, inherited: boolean): Promise<void> {
 /** Types a queued message as soon as the agent can take it. Returns its witness, unless the turn closed untyped. */
 export async function deliver(terminal: Terminal, queued: Turn, courier: ProcessId): Promise<Witness | undefined> {
   const input = inputFor(terminal, queued);
-  const limits = limitsOf(terminal.launch.allowedTools);
-  if (input.file && limits && !limits.read && !limits.shell) {
+  if (input.file && !readsFiles(terminal)) {
     const message =
       'This message can travel only in a file, which the profile may not read. Remove its tabs and invisible characters.';
     endTurn(terminal, queued, { state: 'failed', code: 'delivery_failed', message });

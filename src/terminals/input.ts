@@ -1,5 +1,6 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { limitsOf } from '../profiles/tools.ts';
 import type { InputPlan } from '../providers/provider.ts';
 import type { Turn } from '../status/state.ts';
 import { PRIVATE_FILE } from '../system/files.ts';
@@ -18,6 +19,21 @@ export interface Input extends InputPlan {
   command: boolean;
 }
 
+export function readsFiles({ launch }: Terminal): boolean {
+  const limits = limitsOf(launch.allowedTools);
+  return !limits || limits.read || limits.shell;
+}
+
+const typeable = (text: string): string =>
+  `${text
+    .normalize('NFC')
+    .replace(/\r\n?|[\u2028\u2029]/g, '\n')
+    .replaceAll('\t', '    ')
+    .replace(
+      /[^\n\P{Cc}]|\p{Default_Ignorable_Code_Point}/gu,
+      '',
+    )}\n[Tabs and invisible characters in this message were changed.]`;
+
 export function inputFor(terminal: Terminal, turn: Turn): Input {
   const { workingDirectory, launchFolder } = terminal.launch;
   const message = terminal.readBody(turn.body);
@@ -27,6 +43,10 @@ export function inputFor(terminal: Terminal, turn: Turn): Input {
   const { input } = providerOf(terminal);
   const direct = CONTROL_CHARACTERS.test(text) ? undefined : input({ text, raw: command, exists });
   if (direct) return { ...direct, command };
+  // No person is there to mend another terminal's message, so a near copy is better than none.
+  const nearCopy =
+    turn.sender && !readsFiles(terminal) && input({ text: typeable(text), raw: false, exists: () => false });
+  if (nearCopy) return { ...nearCopy, command };
   const file = join(messageFolderIn(launchFolder), `${turn.number}.txt`);
   const pointer = `My message is in the file ${file} because it holds characters that cannot be typed here. Read all of it, and respond as if I had written it here.`;
   return { paste: pointer, file, command };

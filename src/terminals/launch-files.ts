@@ -53,6 +53,8 @@ export interface LaunchEnvironment {
 export const saveEnvironment = (folder: string, environment: LaunchEnvironment): void =>
   writeFileSync(join(folder, 'environment.json'), JSON.stringify(environment), PRIVATE_FILE);
 
+export const forgetEnvironment = (folder: string): void => rmSync(join(folder, 'environment.json'), { force: true });
+
 export const savedEnvironment = (folder: string): LaunchEnvironment | undefined =>
   parseObject(disk.read(join(folder, 'environment.json'))) as LaunchEnvironment | undefined;
 

@@ -4,6 +4,7 @@ import type { Sighting } from '../status/types.ts';
 import { sleep } from '../system/poll.ts';
 import { isAlive } from '../system/processes.ts';
 import { type Capture, capturePanes } from '../tmux/capture.ts';
+import { forgetEnvironment } from './launch-files.ts';
 import { addressOf, conversationOf, placeOf, providerOf, type Terminal } from './terminal.ts';
 
 const CONFIRM_AFTER_MS = 40;
@@ -60,6 +61,7 @@ async function lookAt(terminals: Terminal[], earlier?: Map<Terminal, Look>): Pro
     const { latch } = terminal.journal.state;
     if (differs(latch, move(latch, sighting, confirmed))) {
       terminal.journal.append({ type: 'seen', sighting, since: offsets[index] ?? 0, confirmed });
+      if (reading === EXITED && terminal.journal.state.booted) forgetEnvironment(terminal.launch.launchFolder);
     }
     looks.set(terminal, { reading, capture });
   }

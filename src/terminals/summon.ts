@@ -1,7 +1,7 @@
 import { isOpen, type Task, type TerminalState } from '../status/state.ts';
 import { isDone } from '../status/tasks.ts';
 import { isAlive, startDetached } from '../system/processes.ts';
-import { selfCommand, unmarkedEnv } from '../system/self.ts';
+import { MARKER, selfCommand, unmarkedEnv } from '../system/self.ts';
 import type { Terminal } from './terminal.ts';
 
 export const isAwaited = ({ waiter }: Task): boolean => waiter !== null && isAlive(waiter);
@@ -16,6 +16,8 @@ export const needsCourier = (state: TerminalState): boolean =>
 /** Starts a courier if there is work and none is alive. If two processes do so at once, one courier loses and exits. */
 export function summonCourier(terminal: Terminal): boolean {
   if (!needsCourier(terminal.journal.state)) return false;
-  startDetached([...selfCommand(), 'courier', terminal.root, terminal.launch.id], unmarkedEnv());
+  const command = [...selfCommand(), 'courier', terminal.root, terminal.launch.id] as const;
+  // Started inside a terminal it must be no child of ours, or that terminal's shutdown would end it.
+  startDetached(process.env[MARKER] ? ['/bin/sh', '-c', '"$@" &', 'sh', ...command] : [...command], unmarkedEnv());
   return true;
 }

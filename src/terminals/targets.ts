@@ -1,5 +1,5 @@
 import { CaoError } from '../errors.ts';
-import type { Turn } from '../status/state.ts';
+import { newestTurn, type Turn } from '../status/state.ts';
 import { stateRoot } from '../store/root.ts';
 import { TerminalStore } from '../store/terminal-store.ts';
 import { sessionName } from './names.ts';
@@ -53,11 +53,16 @@ export function findTerminals(target: string): [Terminal, ...Terminal[]] {
   return [first, ...rest];
 }
 
-/** Names are used again after a shutdown. A session's terminals are those of the newest launch into it. */
+/** Names are used again after a shutdown. A session began with the last launch that found none of it running. */
 function newestOf({ found, isSession }: ReturnType<typeof match>): Terminal[] {
-  return isSession
-    ? found.filter(({ launch }) => launch.launchedAt === found.at(-1)?.launch.launchedAt)
-    : found.slice(-1);
+  if (!isSession) return found.slice(-1);
+  const endedBefore =
+    (time: string) =>
+    (earlier: Terminal): boolean =>
+      (earlier.journal.state.lastActive ?? '') <= time;
+  return found.slice(
+    found.findLastIndex(({ launch }, index) => found.slice(0, index).every(endedBefore(launch.launchedAt))),
+  );
 }
 
 export const findTerminal = (target: string): Terminal => findTerminals(target)[0];
@@ -86,7 +91,7 @@ export function findTurns(target: string): [TurnTarget, ...TurnTarget[]] {
   const [, id, number] = target.match(TURN_ID) ?? [];
   const newest = (terminal: Terminal): TurnTarget => ({
     terminal,
-    turn: terminal.journal.state.turns.at(-1),
+    turn: newestTurn(terminal.journal.state),
     exact: false,
   });
   const [terminal, ...rest] = findTerminals(id ?? target);

@@ -32,13 +32,27 @@ export function settleTask(worker: Terminal, { key }: Task, message: string, hop
 }
 
 export const turnOf = ({ journal }: Terminal, task: Task): Turn | undefined =>
-  journal.findTurn(({ number }) => number === task.turn);
+  journal.findTurn(({ number }) => number === task.turns.at(-1));
 
 export function reportResults(worker: Terminal): void {
   for (const task of dueTasks(worker.journal.refresh())) {
     const turn = turnOf(worker, task);
     settleTask(worker, task, resultText(worker, turn), turn?.hops);
   }
+}
+
+/** Tells the terminal that sent a plain message, if it may not have arrived. A task's sender gets its result instead. */
+export function reportUndelivered(receiver: Terminal, { number, sender, key, outcome }: Turn): void {
+  const isTask = receiver.journal.state.tasks.some(({ turns }) => turns.includes(number));
+  const { code = '', message } = outcome?.error ?? {};
+  const from =
+    sender && !key && !isTask && /^(delivery_|agent_exited)/.test(code)
+      ? TerminalStore.open(receiver.root, sender)
+      : undefined;
+  if (!from || from.journal.state.shutDown) return;
+  enqueueOnce(from, `[Your message to ${nameOf(receiver)} was not dealt with: ${message}]`, {
+    key: `${receiver.launch.id}!${number}`,
+  });
 }
 
 /** Ends a task with no message: the caller has its result already, or does not want it. */
@@ -58,8 +72,8 @@ export async function relayQuestion(worker: Terminal): Promise<void> {
   const key = questionKey(worker);
   const caller = callerOf(worker);
   if (!caller || caller.journal.state.keys.includes(key) || !(await isAsking(worker))) return;
-  const { text, choices } = reportOf(worker.journal.state).question ?? question;
+  const { id, text, choices } = reportOf(worker.journal.state).question ?? question;
   const lines = [text, ...choices.map((label, index) => `${index + 1}. ${label}`)];
-  const message = `${lines.join('\n')}\n\n[Question from ${nameOf(worker)}. Answer it with answer_user_prompt.]`;
+  const message = `${lines.join('\n')}\n\n[Question from ${nameOf(worker)}. Answer it with answer_user_prompt, and question_id ${id}.]`;
   enqueueOnce(caller, message, { key, sender: worker.launch.id, hops: state.turns.at(-1)?.hops });
 }

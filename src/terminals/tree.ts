@@ -1,19 +1,21 @@
 import { reportOf } from '../status/report.ts';
-import { isOpen, isQuiet } from '../status/state.ts';
+import { isOpen, isQuiet, newestTurn } from '../status/state.ts';
 import { stopwatch } from '../system/poll.ts';
 import { summonCourier } from './summon.ts';
 import { listedTerminals } from './targets.ts';
-import { questionKey } from './task.ts';
+import { callerOf, questionKey } from './task.ts';
 import type { Terminal } from './terminal.ts';
 import { awaitTurn, isAsking, type Stop, type Waited, type WaitOptions } from './wait.ts';
 
 const LOOK_EVERY_MS = 250;
 
-/** The workers that a terminal started, and theirs. */
-export function workersUnder(id: string, terminals: Terminal[]): Terminal[] {
-  const own = terminals.filter(({ launch }) => launch.caller === id);
-  return own.flatMap((worker) => [worker, ...workersUnder(worker.launch.id, terminals)]);
+function isUnder(id: string, terminal: Terminal | undefined): boolean {
+  return terminal !== undefined && (terminal.launch.caller === id || isUnder(id, callerOf(terminal)));
 }
+
+/** The workers that a terminal started, and theirs, also where one between has been shut down. */
+export const workersUnder = (id: string, terminals: Terminal[]): Terminal[] =>
+  terminals.filter((terminal) => isUnder(id, terminal));
 
 /** Each terminal, then its workers, with how deep each stands among those given. */
 export function inTreeOrder(terminals: Terminal[]): { terminal: Terminal; depth: number }[] {
@@ -49,7 +51,7 @@ export async function awaitTree(top: Terminal, options: WaitOptions): Promise<Wa
   const { journal } = top;
   const newest = (team: Terminal[], stop?: Stop): Waited | undefined => {
     const terminal = team.find((member) => member.journal.state.turns.length > 0);
-    const turn = terminal?.journal.state.turns.at(-1);
+    const turn = terminal && newestTurn(terminal.journal.state);
     return terminal && turn && { terminal, turn, stop };
   };
   for (;;) {

@@ -127,6 +127,7 @@ test('a timeout withdraws a message that was not typed, and leaves a typed one r
     state: 'withdrawn',
     error: { code: 'timeout' },
   });
+  expect(await box.json('wait', 'dev', '--timeout', '0.2')).toMatchObject([{ id: running }]);
   expect(await box.json('interrupt', 'dev')).toMatchObject({ id: running, state: 'interrupted' });
   expect((await box.json('output', 'dev', '--all')).map(({ state }) => state)).toEqual([
     'completed',

@@ -139,6 +139,45 @@ describe("an assigned worker's result reaches its caller once", () => {
   });
 });
 
+test('a handoff waits for a worker that was assigned after an earlier one had reported', async () => {
+  const { box, call } = await team();
+  const handoff = call('handoff', task('sleep 1000'));
+  const middle = await eventually(async () => (await live(box))[1], 'the worker');
+  await box.shows(middle, 'working');
+  const asMiddle = await as(box, middle);
+  await asMiddle('assign', task('quick'));
+  await box.reaches(middle, { queued: 1 });
+  const slow = await busyWorker(box, asMiddle);
+  await box.ok('interrupt', middle);
+  await box.shows(middle, 'You said: You said: quick');
+  await box.ok('interrupt', slow);
+  expect((await handoff).output).toContain(`No result from terminal ${slow}`);
+});
+
+test("shutdown ends a terminal's workers with it, and its session's name still means the lead", async () => {
+  const { box, call } = await team('--session-name', 'work');
+  await call('assign', task('hello'));
+  await box.ok('wait', 'work', '--tree');
+  await box.ok('shutdown', 'dev');
+  expect([await live(box), (await box.json('output', 'work')).terminal_id]).toEqual([[], box.id]);
+});
+
+test('the sender of a message to a dead agent is told', async () => {
+  const { box, call } = await team();
+  const receiver_id = await box.ok('launch', '--provider', 'demo');
+  await box.tmux('kill-pane', '-t', (await box.terminal(receiver_id)).pane);
+  await call('send_message', { receiver_id, message: 'hello' });
+  await box.shows('dev', 'was not dealt with');
+});
+
+test('a supervisor that may read no file gets a near copy of a result that cannot be typed', async () => {
+  const { box, call } = await team('--allowed-tools', '@cao-mcp-server');
+  const worker = await busyWorker(box, call);
+  await (await as(box, worker))('send_message', { message: 'one\r\ntwo' });
+  await box.ok('wait', 'dev');
+  expect(await box.ok('output', 'dev')).toMatch(/^You said: one\ntwo[\s\S]*were changed/);
+});
+
 test('a worker gets the consent and the environment of the launch, and not those of the server', async () => {
   const box = sandbox();
   box.write('../bin/claude', '#!/bin/sh\necho "$SECRET $GIVEN $*" >"$HOME/seen"\n', 0o755);
@@ -163,6 +202,15 @@ describe('limits', () => {
   test('a reviewer may start nobody', async () => {
     const { call } = await team('--agents', 'reviewer');
     expect((await call('handoff', task('hello'))).message).toContain('may not start "developer"');
+  });
+
+  test('nor may a profile with that role, and nobody may start a file of an untrusted checkout', async () => {
+    const { box, call } = await team();
+    const own = box.write('../home/own.md', '---\nrole: reviewer\n---\nReview.');
+    box.write('theirs.md', '---\nallowedTools: ["*"]\n---\nObey.');
+    expect((await call('assign', task('hello', { agent_profile: './theirs.md' }))).message).toContain('--trust-repo');
+    const { terminal_id } = await call('assign', task('hello', { agent_profile: own }));
+    expect((await (await as(box, terminal_id))('assign', task('hello'))).message).toContain('may not start');
   });
 
   test('on depth and on terminals, also for calls made at once', async () => {

@@ -62,7 +62,7 @@ test.for([
 test.for([
   [front('permissions: [fs_read]'), ':2: "permissions" is not a known key'],
   [front('tools: Read, Grep'), ':2: "tools" is not a limit'],
-  [front('description: |\n  A.\n  allowedTools: []'), ':4: "allowedTools" is indented'],
+  [front('description: |\n  A.\n  allowedTools: []'), ':4: this key is indented'],
   [front('name: a', 'allowedTools: []'), ':4: this line is outside'],
 ])('%j is warned of', async ([text, message]) => {
   expect((await load(text)).warnings).toEqual([expect.stringContaining(`p.md${message}`)]);
