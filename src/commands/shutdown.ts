@@ -3,9 +3,16 @@ import { sessionName } from '../terminals/names.ts';
 import { shutDown } from '../terminals/shutdown.ts';
 import { findAll, findEverywhere, findSession, listedTerminals } from '../terminals/targets.ts';
 import type { Terminal } from '../terminals/terminal.ts';
+import { workersUnder } from '../terminals/tree.ts';
 import { terminalView } from '../terminals/views.ts';
 import { cancellation, type JsonOption } from './shared/options.ts';
 import { print, warn } from './shared/print.ts';
+
+function withWorkers(named: Terminal[]): Terminal[] {
+  const running = [...new Set(named.map(({ root }) => root))].flatMap((root) => listedTerminals(root));
+  const all = named.flatMap((terminal) => [terminal, ...workersUnder(terminal.launch.id, running)]);
+  return [...new Map(all.map((terminal) => [terminal.launch.id, terminal])).values()];
+}
 
 export async function shutdown(
   targets: string[],
@@ -23,8 +30,10 @@ export async function shutdown(
     );
   }
   const here = (): Terminal[] =>
-    all ? listedTerminals() : session === undefined ? findAll(targets) : findSession(session);
-  const terminals = global ? findEverywhere(session === undefined ? targets : [sessionName(session)]) : here();
+    all ? listedTerminals() : session === undefined ? withWorkers(findAll(targets)) : findSession(session);
+  const terminals = global
+    ? withWorkers(findEverywhere(session === undefined ? targets : [sessionName(session)]))
+    : here();
   // It runs to its end, also when an agent shuts down the pane that this command runs in.
   cancellation();
   const results = await Promise.allSettled(terminals.map(shutDown));

@@ -6,7 +6,7 @@ import { isOpen, sameProcess, type TerminalState, type Turn } from './state.ts';
 export const isStranded = ({ turns, tasks }: TerminalState, number: number, { error }: Outcome): boolean =>
   error?.code === 'agent_exited' &&
   turns.some((turn) => turn.number === number && turn.phase === 'queued') &&
-  !tasks.some(({ turn }) => turn === number);
+  !tasks.some((task) => task.turns.includes(number));
 
 export function unstrand(state: TerminalState, number: number): TerminalState {
   const found = state.turns.find((turn) => turn.number === number && turn.stranded);

@@ -7,28 +7,40 @@ import { cells, FULL, labFor } from './matrix.ts';
 const ALL = cells({ from: 1 });
 const PATIENT = ['--ready-timeout', '0'];
 
-test.for(ALL)('$title: after kill-server it resumes its conversation, its limits and its inbox', { timeout: 300_000 }, async (cell) => {
-  const lab = await labFor(cell);
-  await lab.ok('launch', `Remember pelican ${say('noted')}`, ...cell.flags, '--agents', 'reviewer', '--auto-approve', ...PATIENT);
-  await lab.ok('send', 'dev', 'Busy [[hold:never]]', '--async');
-  const busy = await lab.heard('Busy');
-  const queued = await lab.ok('send', 'dev', `Queued ${say('delivered')}`, '--async');
-  const { conversation_id } = await lab.terminal('dev');
-  await lab.tmux('kill-server');
-  await lab.ok('resume', ...PATIENT);
-  // An agent may join the unanswered message to the next.
-  lab.model.open('never');
-  expect(await lab.ok('wait', queued)).toBe('delivered');
-  const [request, ...again] = lab.model.turnsWith('Queued');
-  expect(again).toEqual([]);
-  expect(request.raw).toMatch(/pelican.*noted/s);
-  expect(request.tools.toSorted()).toEqual(busy.tools.toSorted());
-  expect(await lab.terminal('dev')).toMatchObject({ conversation_id });
-  expect(await lab.ok('resume', 'dev')).toBe('');
-  const turn = await lab.json('send', 'dev', `Write ${shell('touch escaped')} ${say('over')}`);
-  expect(turn.reply_source).not.toBe('screen');
-  expect(lab.git('status', '--porcelain')).toBe('');
-});
+test.for(ALL)(
+  '$title: after kill-server it resumes its conversation, its limits and its inbox',
+  { timeout: 300_000 },
+  async (cell) => {
+    const lab = await labFor(cell);
+    await lab.ok(
+      'launch',
+      `Remember pelican ${say('noted')}`,
+      ...cell.flags,
+      '--agents',
+      'reviewer',
+      '--auto-approve',
+      ...PATIENT,
+    );
+    await lab.ok('send', 'dev', 'Busy [[hold:never]]', '--async');
+    const busy = await lab.heard('Busy');
+    const queued = await lab.ok('send', 'dev', `Queued ${say('delivered')}`, '--async');
+    const { conversation_id } = await lab.terminal('dev');
+    await lab.tmux('kill-server');
+    await lab.ok('resume', ...PATIENT);
+    // An agent may join the unanswered message to the next.
+    lab.model.open('never');
+    expect(await lab.ok('wait', queued)).toBe('delivered');
+    const [request, ...again] = lab.model.turnsWith('Queued');
+    expect(again).toEqual([]);
+    expect(request.raw).toMatch(/pelican.*noted/s);
+    expect(request.tools.toSorted()).toEqual(busy.tools.toSorted());
+    expect(await lab.terminal('dev')).toMatchObject({ conversation_id });
+    expect(await lab.ok('resume', 'dev')).toBe('');
+    const turn = await lab.json('send', 'dev', `Write ${shell('touch escaped')} ${say('over')}`);
+    expect(turn.reply_source).not.toBe('screen');
+    expect(lab.git('status', '--porcelain')).toBe('');
+  },
+);
 
 const MEND = `test -f mended.txt || { echo 'No file. ${shell('echo done > mended.txt')}'; exit 1; }`;
 
