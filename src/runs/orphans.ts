@@ -5,6 +5,7 @@ import { dismissWorker } from '../teams/handoff.ts';
 import { shutDown } from '../terminals/shutdown.ts';
 import { listedTerminals } from '../terminals/targets.ts';
 import type { Terminal } from '../terminals/terminal.ts';
+import { workersUnder } from '../terminals/tree.ts';
 import { commitWork } from '../terminals/worktree.ts';
 import { endChecks } from './check.ts';
 import { runFolder } from './running.ts';
@@ -12,12 +13,8 @@ import { runFolder } from './running.ts';
 /** Ends a task's terminals, and then their workers: by then nothing can start another. */
 export async function endTeam(root: string, terminals: Terminal[]): Promise<void> {
   await Promise.all(terminals.map(shutDown));
-  const ids = terminals.map(({ launch }) => launch.id);
-  await Promise.all(
-    listedTerminals(root)
-      .filter(({ launch }) => ids.includes(launch.caller ?? ''))
-      .map(dismissWorker),
-  );
+  const workers = terminals.flatMap(({ launch }) => workersUnder(launch.id, listedTerminals(root)));
+  for (const worker of workers) if (!worker.journal.refresh().shutDown) await dismissWorker(worker);
 }
 
 /** Ends what a run has left running, and commits its worktrees. Returns how many terminals that was. */

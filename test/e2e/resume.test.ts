@@ -1,8 +1,10 @@
+import { readFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { expect, test } from 'vitest';
 import { eventually } from '../support/eventually.ts';
-import { withDemo, withMock } from '../support/fixtures.ts';
+import { sandbox, withDemo, withMock } from '../support/fixtures.ts';
 import { DEMO } from '../support/runs.ts';
+import { PROJECT } from '../support/sandbox.ts';
 
 const agents = (box) => box.processes().filter(({ command }) => /cao agent demo/.test(command));
 
@@ -46,6 +48,16 @@ test("a resumed agent gets the caller's environment and the launch's pairs", asy
   await box.tmux('kill-server');
   await box.ok('resume', { env: { FROM: 'resume' } });
   expect(box.read('../starts')).toBe('launch kept\nresume kept\n');
+});
+
+test('a provider with no way to resume says so', async () => {
+  const box = sandbox();
+  box.write('../home/.config/cao/providers/python.yaml', readFileSync(`${PROJECT}/examples/providers/python.yaml`));
+  box.write('../bin/python3', '#!/bin/sh\nprintf ">>> "; exec cat\n', 0o755);
+  await box.ok('launch', '--provider', 'python');
+  await box.tmux('kill-server');
+  expect(await box.cao('resume')).toMatchObject({ exitCode: 4, stderr: expect.stringContaining('no way to bring') });
+  expect(await box.tmux('list-panes', '-a')).toBe('');
 });
 
 test('events tell each step of terminals old and new', async () => {

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { eventually } from '../support/eventually.ts';
 import { sandbox } from '../support/fixtures.ts';
 import { mcpClient } from '../support/mcp.ts';
 import { DEMO, leftIn, NOTHING } from '../support/runs.ts';
@@ -169,4 +170,15 @@ test("a worker's worktree is committed when its caller is done with it", async (
   box.write(`${worktree}/new.txt`, 'work');
   await call('delete_terminal', { terminal_id });
   expect(box.git('show', `${branch}:new.txt`)).toBe('work');
+});
+
+test('a run that is stopped ends its workers too', async () => {
+  const box = sandbox();
+  const run = box.cao('run', 'sleep 600', ...DEMO, '--name', 'lead');
+  const { id } = await eventually(async () => (await box.json('status')).find(({ turn }) => turn), 'the turn');
+  const { call, server } = await mcpClient(box, { env: { CAO_TERMINAL_ID: id } });
+  await call('assign', { agent_profile: 'developer', message: 'sleep 600' });
+  run.kill('SIGTERM');
+  await Promise.all([run, server]);
+  expect(await leftIn(box)).toEqual(NOTHING);
 });
