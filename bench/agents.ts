@@ -7,10 +7,10 @@ import { eventually } from '../test/support/eventually.ts';
 import { prepareBare } from './bare.ts';
 import { median, ms, printTable, timed, times } from './measure.ts';
 
-const LAUNCHES = 9;
-const TURNS_PER_LAUNCH = 5;
+const LAUNCHES = 5;
+const TURNS_PER_LAUNCH = 7;
 // An agent works on after it is ready, and after a reply. Both sides get the same rest, outside the timing.
-const REST_MS = { launch: 1500, turn: 300 };
+const REST_MS = { launch: 1000, turn: 200 };
 
 function withCao(lab, provider) {
   async function cao(...args) {
