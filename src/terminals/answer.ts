@@ -7,10 +7,11 @@ import { stopwatch, until } from '../system/poll.ts';
 import { CONTROL_CHARACTERS } from './input.ts';
 import { pasteInto, press } from './keyboard.ts';
 import { observe } from './observe.ts';
+import { takesEffect } from './rest.ts';
 import { requireRunning } from './send.ts';
 import { providerOf, type Terminal } from './terminal.ts';
 
-const SELECT_LIMIT_MS = 10_000;
+const SELECT_LIMIT_MS = 20_000;
 // Agents drop keys that come just as a dialog opens, so a key with no effect is pressed again.
 const MOVE_AGAIN_MS = 200;
 const ENTER_AGAIN_MS = 1500;
@@ -36,7 +37,8 @@ async function select(terminal: Terminal, dialog: OpenDialog, index: number): Pr
     const { selected } = now;
     // With no cursor drawn, the dialog is not taking keys yet.
     if (selected >= 0) await press(terminal, [selected < index ? 'Down' : 'Up']);
-    await until(async () => (await reread(terminal, dialog))?.selected !== selected, MOVE_AGAIN_MS + elapsed() / 2);
+    const hasMoved = async (): Promise<boolean> => (await reread(terminal, dialog))?.selected !== selected;
+    await takesEffect(terminal, hasMoved, MOVE_AGAIN_MS + elapsed() / 2);
   }
 }
 
@@ -87,7 +89,7 @@ export async function choose(terminal: Terminal, dialog: OpenDialog, choice: Cho
     if (!now && pressed > 0) return;
     if (now?.selected !== choice.index) await select(terminal, dialog, choice.index);
     await press(terminal, ['Enter']);
-    if (await until(async () => !(await reread(terminal, dialog)), ENTER_AGAIN_MS)) return;
+    if (await takesEffect(terminal, async () => !(await reread(terminal, dialog)), ENTER_AGAIN_MS)) return;
   }
   throw stillOpen(terminal);
 }

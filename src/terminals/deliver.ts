@@ -4,12 +4,13 @@ import { isOpen, type Turn } from '../status/state.ts';
 import { skeleton } from '../status/text.ts';
 import type { Evidence } from '../status/verdict.ts';
 import { backOff, stopwatch, until } from '../system/poll.ts';
-import { isAtRest } from '../system/processes.ts';
+
 import { dropPasteBuffer } from '../tmux/input.ts';
 import { AGENT_EXITED, endTurn, type Unfinished } from './end-turn.ts';
 import { inputFor, readsFiles, writeMessageFile } from './input.ts';
 import { clearBox, pasteInto, press } from './keyboard.ts';
 import { hasExited, observe } from './observe.ts';
+import { restWatch } from './rest.ts';
 import { hasOwnServer } from './servers.ts';
 import { relayQuestion } from './task.ts';
 import { addressOf, current, providerOf, type Terminal } from './terminal.ts';
@@ -17,7 +18,7 @@ import { transcriptEnd } from './transcript.ts';
 import { Witness } from './witness.ts';
 
 const SUBMIT_LIMIT_MS = 30_000;
-const RESTING_LOOKS = 3;
+
 const SLOWEST_BYTES_PER_MS = 20;
 const FIRST_ENTER_RETRY_MS = 400;
 const CONNECT_LIMIT_MS = 10_000;
@@ -94,7 +95,7 @@ async function submit(witness: Witness, inherited: boolean): Promise<void> {
   const { terminal, input } = witness;
   const limitMs = SUBMIT_LIMIT_MS + input.paste.length / SLOWEST_BYTES_PER_MS;
   let mayBeSent = inherited;
-  let restingLooks = 0;
+  let isResting = restWatch(terminal);
   let stuck = stopwatch();
   let enter: { since: () => number; afterMs: number } | undefined;
   while (isOpen(witness.turn)) {
@@ -115,9 +116,8 @@ async function submit(witness: Witness, inherited: boolean): Promise<void> {
       enter ??= { since: stopwatch(), afterMs: providerOf(terminal).enterDelayMs };
       const isDue = enter.since() >= enter.afterMs && isOpen(witness.turn);
       // Two Enters that a slow agent reads at once send the message twice. So the first must have been dealt with.
-      if (isDue && mayBeSent) restingLooks = isAtRest(terminal.journal.state.pane?.pid ?? 0) ? restingLooks + 1 : 0;
-      if (isDue && (!mayBeSent || restingLooks >= RESTING_LOOKS)) {
-        restingLooks = 0;
+      if (isDue && (!mayBeSent || isResting())) {
+        isResting = restWatch(terminal);
         await press(terminal, ['Enter']);
         mayBeSent = true;
         enter = {

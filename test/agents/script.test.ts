@@ -15,8 +15,13 @@ cao shutdown "$id"`;
 
 const KEY = 'sk-test-7f3a9c1e5b2d8046aa17c3e9d5b1f802';
 
-const runScript = (lab, message, flags) =>
-  lab.run('sh', ['-c', SCRIPT, 'script', message, ...flags], { env: { CI: 'true' } });
+async function runScript(lab, message, flags) {
+  const { exitCode, stdout, stderr } = await lab.run('sh', ['-c', SCRIPT, 'script', message, ...flags], {
+    env: { CI: 'true' },
+  });
+  if (exitCode !== 0) throw new Error(`The script exited ${exitCode}: ${stderr}\n${await lab.screens()}`);
+  return { exitCode, stdout, stderr };
+}
 
 const noneLeft = (lab, kept = []) =>
   eventually(

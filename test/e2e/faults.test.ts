@@ -128,6 +128,17 @@ describe('start-up', () => {
     expect(await box.launch('hello')).toMatchObject({ exitCode: 0, stdout: 'Got 5' });
   });
 
+  test('a move that a slow agent has not drawn yet is not repeated, which would wrap round to "exit"', async () => {
+    const box = withMock({ dialog: 'Trust this folder?', grindMs: 1500 });
+    expect((await box.launch()).exitCode).toBe(0);
+    expect(
+      box
+        .mockLog('bytes')
+        .map(({ bytes }) => bytes)
+        .join(''),
+    ).toBe('\x1b[B\r');
+  });
+
   test('an unknown dialog is left alone, and the terminal stays', async () => {
     const box = withMock({ dialog: 'Care for a survey?' });
     const { exitCode, stderr } = await box.launch('hello');

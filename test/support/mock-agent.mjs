@@ -39,9 +39,13 @@ function reply(text) {
   paint(...lines.map((line, row) => `${row === 0 ? '●' : ' '} ${line}`), '', '✻ Worked for 1s', '');
 }
 
-function submit() {
-  // Starved of processor time: it neither draws nor reads.
+/** Starved of processor time: it neither draws nor reads. */
+function grind() {
   for (const end = Date.now() + (options.grindMs ?? 0); Date.now() < end; );
+}
+
+function submit() {
+  grind();
   const text = state.draft.trim();
   log({ type: 'message', text });
   state.draft = '';
@@ -55,7 +59,8 @@ function submit() {
 
 function press(key) {
   if (state.dialog) {
-    if (key === '\x1b[B') state.selected = 1;
+    if (key === '\x1b[B') grind();
+    if (key === '\x1b[B') state.selected = 1 - state.selected;
     if (key === '\r' && state.selected === 0) process.exit(0);
     if (key === '\r') state.dialog = undefined;
   } else if (key === '\r') {
