@@ -1,7 +1,7 @@
 import { loadConfig } from '../config/config.ts';
 import type { Context } from '../config/context.ts';
 import { CaoError } from '../errors.ts';
-import { locateProgram } from '../terminals/program.ts';
+import { locateProgram } from './program.ts';
 import { loadProvider, loadProviders } from './load.ts';
 import type { Provider } from './provider.ts';
 

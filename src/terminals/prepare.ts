@@ -9,7 +9,7 @@ import { MARKER, selfCommand } from '../system/self.ts';
 import { shellQuote } from '../system/shell.ts';
 import { messageFolderIn } from './input.ts';
 import { type LaunchEnvironment, saveEnvironment, saveRecipe, startScript, writeLaunchFiles } from './launch-files.ts';
-import { locateProgram } from './program.ts';
+import { locateProgram } from '../providers/program.ts';
 import { mayDelegate, serversFor } from './servers.ts';
 
 export interface Agent {

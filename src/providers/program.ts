@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { resolve } from 'node:path';
 import { CaoError } from '../errors.ts';
-import type { Program } from '../providers/provider.ts';
+import type { Program } from './provider.ts';
 import { matches } from '../status/rules.ts';
 import { findProgram } from '../system/files.ts';
 import { type Loose, stringOf } from '../system/json.ts';
