@@ -101,6 +101,12 @@ export class Journal {
     return this.state;
   }
 
+  /** Lets go of the watcher that `changed` keeps, for a process that outlives its waits. */
+  unwatch(): void {
+    this.#watcher?.close();
+    this.#watcher = undefined;
+  }
+
   #watch(): void {
     if (this.#watcher !== undefined) return;
     try {

@@ -84,6 +84,10 @@ export class TerminalStore {
       );
   }
 
+  get folder(): string {
+    return this.#folder;
+  }
+
   get journal(): Journal {
     this.#journal ??= new Journal(this.#folder);
     return this.#journal;
