@@ -1,4 +1,5 @@
 import { CaoError, messageOf } from '../errors.ts';
+import { Herald } from '../notices/herald.ts';
 import type { ProcessId } from '../status/records.ts';
 import { isOpen, sameProcess, type Turn } from '../status/state.ts';
 import { thisProcess } from '../system/processes.ts';
@@ -35,6 +36,7 @@ async function attend(terminal: Terminal, turn: Turn, courier: ProcessId): Promi
 /** Looks after a terminal's open turns, oldest first, and returns when there are none. */
 export async function runCourier(terminal: Terminal): Promise<void> {
   const courier = thisProcess();
+  const herald = new Herald(terminal);
   const nextTurn = (): Turn | undefined => {
     reportResults(terminal);
     const { state } = terminal.journal;
@@ -42,8 +44,9 @@ export async function runCourier(terminal: Terminal): Promise<void> {
   };
   // Claiming again after the release picks up a message whose sender still saw this courier at work.
   while (claim(terminal, courier)) {
-    for (let turn = nextTurn(); turn; turn = nextTurn()) await attend(terminal, turn, courier);
+    for (let turn = nextTurn(); turn; turn = nextTurn()) await herald.during(turn, attend(terminal, turn, courier));
 
     terminal.journal.append({ type: 'released', courier });
   }
+  await herald.done();
 }

@@ -1,0 +1,50 @@
+import { messageOf } from '../errors.ts';
+import { reportOf } from '../status/report.ts';
+import type { Turn } from '../status/state.ts';
+import { current, type Terminal } from '../terminals/terminal.ts';
+import { type Notice, noticeOf } from './notice.ts';
+
+// A question counts when it is there at two looks: one that a hook answers, or that is half drawn, does not stay.
+const LOOK_EVERY_MS = 300;
+
+/** Gives the notices of the turns that a courier attends, beside its work and never in its way. */
+export class Herald {
+  readonly #terminal: Terminal;
+  #pending: Promise<void> = Promise.resolve();
+
+  constructor(terminal: Terminal) {
+    this.#terminal = terminal;
+  }
+
+  async during(turn: Turn, work: Promise<void>): Promise<void> {
+    const { journal } = this.#terminal;
+    let seen: string | undefined;
+    let told: string | undefined;
+    const timer = setInterval(() => {
+      const key = reportOf(journal.state).question ? `question-${journal.state.questions}` : undefined;
+      if (key && key === seen && key !== told) {
+        told = key;
+        this.#tell('question', key, turn);
+      }
+      seen = key;
+    }, LOOK_EVERY_MS);
+    await work.finally(() => clearInterval(timer));
+    const state = current(this.#terminal, turn).outcome?.state;
+    if (state === 'completed' || state === 'failed') this.#tell(state, `turn-${turn.number}`, turn);
+  }
+
+  /** Resolves once every notice so far is on its way. */
+  done(): Promise<void> {
+    return this.#pending;
+  }
+
+  #tell(type: Notice['type'], key: string, turn: Turn): void {
+    const terminal = this.#terminal;
+    const send = async (earlier: Promise<void>): Promise<void> => {
+      const notice = noticeOf(type, terminal, current(terminal, turn));
+      await earlier;
+      await (await import('./announce.ts')).announce(terminal, key, notice);
+    };
+    this.#pending = send(this.#pending).catch((error: unknown) => terminal.log(`notify: ${messageOf(error)}`));
+  }
+}
