@@ -4,6 +4,12 @@ set -eu
 cd "$(dirname "$0")/.."
 PATH="$PWD/node_modules/.bin:$PATH"
 
+# The web page goes in as packed text, which costs the other commands' start-up next to nothing.
+bun build web/main.tsx --production --outdir dist/web >/dev/null
+for part in main.js main.css; do
+  gzip -9nc "dist/web/$part" | base64 | tr -d '\n' >"dist/web/$part.txt"
+done
+
 # Left on, autoloading would read the .env and bunfig.toml of whatever folder cao runs in.
 bun build bin/cao.ts --compile --bytecode --minify --keep-names --define CAO_SINGLE_BINARY=true \
   --no-compile-autoload-dotenv --no-compile-autoload-bunfig --outfile dist/cao.new >/dev/null

@@ -1,0 +1,15 @@
+import { CaoError } from '../errors.ts';
+import { stateRoot } from '../store/root.ts';
+import { Dashboard } from '../watch/dashboard.ts';
+import { showTerminal } from './attach.ts';
+import { cancellation } from './shared/options.ts';
+import { onTerminal, wantsColour } from './shared/print.ts';
+
+export async function watch(): Promise<number> {
+  if (!onTerminal())
+    throw new CaoError('usage', 'The dashboard needs a terminal. From a script, use `cao status --json`.');
+  const root = stateRoot();
+  const roots = (): string[] => [root];
+  await new Dashboard({ roots, colour: wantsColour(), attach: showTerminal }).run(cancellation());
+  return 0;
+}

@@ -1,0 +1,51 @@
+import { dirname } from 'node:path';
+import * as z from 'zod/mini';
+import { splitFrontMatter } from '../config/front-matter.ts';
+import { pathFrom } from '../config/places.ts';
+import { parseYaml } from '../config/yaml.ts';
+import { CaoError } from '../errors.ts';
+import { readText } from '../system/read-text.ts';
+import { scheduleProblem } from './cron.ts';
+import { isFlowName } from './store.ts';
+
+const TEXT = z.optional(z.string());
+const HEADER = z.object({
+  name: z.string(),
+  schedule: z.string(),
+  agent_profile: z.string(),
+  provider: TEXT,
+  engine: TEXT,
+  script: TEXT,
+  working_directory: TEXT,
+});
+
+/** Its paths are absolute. */
+export type Flow = z.infer<typeof HEADER> & { prompt: string };
+
+export function parseFlow(path: string, text: string): Flow {
+  const { header = '', headerLine, body, bodyLine } = splitFrontMatter(path, text);
+  const { value, file } = parseYaml({ path, text: header, firstLine: headerLine }, HEADER);
+  if (!isFlowName(value.name))
+    throw file.error(['name'], '"name" cannot name a flow. Use up to 64 letters, digits, "_" and "-".');
+  const problem = scheduleProblem(value.schedule);
+  if (problem) throw file.error(['schedule'], `"schedule" ${problem}`);
+  if (!body.trim())
+    throw new CaoError('usage', `${path}:${bodyLine}: the flow has no prompt. Write it below the front matter.`);
+  const absolute = (own: string | undefined): string | undefined => own && pathFrom(dirname(path), own);
+  return {
+    ...value,
+    script: absolute(value.script),
+    working_directory: absolute(value.working_directory),
+    prompt: body.trim(),
+  };
+}
+
+export const readFlow = async (path: string): Promise<Flow> => parseFlow(path, await readText(path, 'flow'));
+
+/** One pass, so a value that looks like a placeholder stays as it is. */
+export const fillPrompt = (prompt: string, values: Record<string, unknown>): string =>
+  prompt.replace(/\[\[(\w+)\]\]/g, (placeholder, key: string) => {
+    const value = Object.hasOwn(values, key) ? values[key] : undefined;
+    if (value !== undefined) return typeof value === 'string' ? value : JSON.stringify(value);
+    throw new CaoError('usage', `The prompt has ${placeholder}, and no script gave "${key}". Add it to its "output".`);
+  });

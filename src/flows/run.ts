@@ -1,0 +1,70 @@
+import type { Context } from '../config/context.ts';
+import { messageOf } from '../errors.ts';
+import { reportOf } from '../status/report.ts';
+import { isQuiet } from '../status/state.ts';
+import { digest } from '../status/text.ts';
+import { dismissWorker } from '../teams/handoff.ts';
+import { observeAll } from '../terminals/observe.ts';
+import { startTerminal } from '../terminals/request.ts';
+import { checkMessage, enqueue } from '../terminals/send.ts';
+import { liveTerminals } from '../terminals/targets.ts';
+import { type Terminal, turnId } from '../terminals/terminal.ts';
+import { fillPrompt, readFlow } from './file.ts';
+import { askScript, ScriptError } from './script.ts';
+import { type Entry, entryNamed, lastRun, recordRun } from './store.ts';
+
+const MINUTE_MS = 60_000;
+const LONGEST_IN_SESSION = 55;
+
+export interface FlowResult {
+  executed: boolean;
+  /** Why it was skipped. */
+  reason: string | null;
+  turn_id: string | null;
+}
+
+const skipped = (reason: string): FlowResult => ({ executed: false, reason, turn_id: null });
+
+const sessionOf = (name: string): string =>
+  `cao-flow-${name.length > LONGEST_IN_SESSION ? `${name.slice(0, LONGEST_IN_SESSION - 9)}-${digest(name)}` : name}`;
+
+function isBusy({ journal: { state } }: Terminal): boolean {
+  const { status, reason } = reportOf(state);
+  return reason !== 'exited' && (!isQuiet(state) || status === 'processing' || reason === 'starting');
+}
+
+async function start({ name, path }: Entry, context: Context): Promise<FlowResult> {
+  const { prompt, script, name: _, ...flow } = await readFlow(path);
+  const { execute, output } = script ? await askScript(script, context.cwd) : { execute: true, output: {} };
+  if (!execute) return skipped('its script said not to run');
+  const message = fillPrompt(prompt, output);
+  checkMessage(message);
+
+  const session = sessionOf(name);
+  const earlier = liveTerminals().filter(({ launch }) => launch.session === session);
+  await observeAll(earlier);
+  if (earlier.some(isBusy)) return skipped('its last run is still at work, or waits for an answer');
+  for (const terminal of earlier) await dismissWorker(terminal);
+  const terminal = await startTerminal(
+    { ...flow, session_name: session },
+    { join: false, inBackground: true },
+    context,
+  );
+  return { executed: true, reason: null, turn_id: turnId(terminal, enqueue(terminal, message)) };
+}
+
+/** Starts the flow's agent and queues its prompt. It does not wait for the reply. */
+export async function runFlow(name: string, context: Context, { retries = false } = {}): Promise<FlowResult> {
+  const entry = entryNamed(name);
+  const at = new Date().toISOString();
+  try {
+    const result = await start(entry, context);
+    recordRun(name, { at });
+    return result;
+  } catch (error) {
+    const nextMinute = (Math.floor(Date.now() / MINUTE_MS) + 1) * MINUTE_MS;
+    const retryAt = retries && error instanceof ScriptError ? nextMinute : lastRun(name).retryAt;
+    recordRun(name, { at, error: messageOf(error), retryAt });
+    throw error;
+  }
+}

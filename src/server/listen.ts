@@ -1,0 +1,47 @@
+import { createServer } from 'node:http';
+import { type AddressInfo, isIPv6 } from 'node:net';
+import { getRequestListener } from '@hono/node-server';
+import { WebSocketServer } from 'ws';
+import type { Context } from '../config/context.ts';
+import { CaoError, errnoOf, messageOf } from '../errors.ts';
+import { MAX_TEXT_BYTES } from '../system/read-text.ts';
+import { createApp } from './app.ts';
+import type { Policy } from './guards.ts';
+import { serveTerminal } from './socket.ts';
+
+// The Python CAO's clients put whole messages in the query string.
+const MOST_HEADER_BYTES = 256 * 1024;
+
+export interface ServerOptions {
+  host: string;
+  port: number;
+  policy: Policy;
+  context: Context;
+}
+
+/** Starts the server, and returns its address. */
+export async function listen({ host, port, policy, context }: ServerOptions): Promise<string> {
+  const handle = getRequestListener(createApp(policy, context).fetch, { overrideGlobalObjects: false });
+  const server = createServer({ maxHeaderSize: MOST_HEADER_BYTES }, handle);
+  const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_TEXT_BYTES });
+  server.on('upgrade', (request, socket, head) =>
+    sockets.handleUpgrade(request, socket, head, (opened) => {
+      try {
+        serveTerminal(opened, request, policy);
+      } catch (error) {
+        context.warn(`A live terminal failed: ${messageOf(error)}`);
+        opened.close(1011);
+      }
+    }),
+  );
+  await new Promise<void>((resolve, reject) => server.on('error', reject).listen(port, host, resolve)).catch(
+    (cause) => {
+      const problem =
+        errnoOf(cause) === 'EADDRINUSE'
+          ? 'it is in use. Stop what has it, or choose another with --port'
+          : `${messageOf(cause)}. Check --host and --port`;
+      throw new CaoError('usage', `Port ${port} of ${host} cannot be used: ${problem}.`, { cause });
+    },
+  );
+  return `http://${isIPv6(host) ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`;
+}

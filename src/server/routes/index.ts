@@ -1,0 +1,20 @@
+import type { Route } from '../route.ts';
+import { drivingRoutes } from './driving.ts';
+import { flowRoutes } from './flows.ts';
+import { inboxRoutes } from './inbox.ts';
+import { sessionRoutes } from './sessions.ts';
+import { setupRoutes } from './setup.ts';
+import { stepRoute } from './step.ts';
+import { terminalRoutes } from './terminals.ts';
+import { turnRoutes } from './turns.ts';
+
+export const routes: Route[] = [
+  ...sessionRoutes,
+  stepRoute,
+  ...terminalRoutes,
+  ...drivingRoutes,
+  ...inboxRoutes,
+  ...turnRoutes,
+  ...setupRoutes,
+  ...flowRoutes,
+];

@@ -1,0 +1,58 @@
+import * as z from 'zod/mini';
+import { reportOf } from '../../status/report.ts';
+import { dismissWorker } from '../../teams/handoff.ts';
+import { startTerminal } from '../../terminals/request.ts';
+import { checkMessage, enqueue, requireRunning } from '../../terminals/send.ts';
+import { turnView } from '../../terminals/views.ts';
+import { awaitOwnTurn, type Stop } from '../../terminals/wait.ts';
+import { HttpError, route } from '../route.ts';
+import { LAUNCH, maybeText, STATUS, TERMINAL_ID } from '../shapes.ts';
+import { liveTerminal, observed } from '../terminals.ts';
+
+const CAUSES: Record<Stop, string> = {
+  question: 'The agent waits for an answer.',
+  draft: "A person's text is in the input box.",
+  unrecognised: 'The agent shows a screen that cao does not know.',
+  timeout: 'The time is up, and the turn has not ended.',
+  cancelled: 'The client has gone.',
+};
+
+export const stepRoute = route({
+  method: 'POST',
+  path: '/terminals/run-step',
+  summary: 'Start an agent, send a prompt, return the reply and shut the agent down. After a failure it stays',
+  input: z.object({
+    ...LAUNCH,
+    agent: z.string(),
+    prompt: z.string(),
+    session_name: maybeText,
+    reuse_terminal_id: z.optional(TERMINAL_ID),
+    caller_id: z.optional(TERMINAL_ID),
+    teardown: z.optional(z.boolean()),
+    timeout: z.optional(z.number().check(z.gt(0))),
+  }),
+  output: z.object({ terminal_id: z.string(), last_message: z.string(), status: STATUS, replayed: z.boolean() }),
+  async handle({ agent, prompt, reuse_terminal_id: reused, caller_id, teardown = true, timeout = 600, ...rest }, call) {
+    checkMessage(prompt);
+    const caller = caller_id ? liveTerminal(caller_id) : undefined;
+    const placing = { join: rest.session_name !== undefined, inBackground: true, caller };
+    const terminal = await (reused
+      ? observed(reused)
+      : startTerminal({ ...rest, agent_profile: agent }, placing, call.context));
+    requireRunning(terminal);
+    const wait = { timeoutMs: timeout * 1000, signal: call.signal };
+    const { turn, stop } = await awaitOwnTurn(terminal, enqueue(terminal, prompt), wait).finally(() =>
+      terminal.journal.unwatch(),
+    );
+    const { id, terminal_id, reply, error } = turnView(terminal, turn);
+    if (reply === null || error) {
+      const message = stop ? CAUSES[stop] : (error?.message ?? 'The turn was withdrawn.');
+      const kind = stop === 'timeout' ? 'timeout' : 'error';
+      throw new HttpError(kind === 'timeout' ? 504 : 502, { message, kind, terminal_id, turn_id: id });
+    }
+    const { status } = reportOf(terminal.journal.state);
+    // A terminal that was only borrowed is its owner's to end.
+    if (teardown && !reused) await dismissWorker(terminal);
+    return { terminal_id, last_message: reply, status, replayed: false };
+  },
+});

@@ -1,0 +1,84 @@
+import { realpathSync } from 'node:fs';
+import type { Context } from '../config/context.ts';
+import { isFolder, pathFrom } from '../config/places.ts';
+import { CaoError } from '../errors.ts';
+import { gitCommonDir } from '../git/common-dir.ts';
+import { loadProfile, withTools } from '../profiles/profile.ts';
+import { toolProblem, toolWords } from '../profiles/tools.ts';
+import { defaultProvider } from '../providers/default.ts';
+import { loadProvider } from '../providers/load.ts';
+import type { Consent } from '../providers/provider.ts';
+import { type Agent, launch } from './launch.ts';
+import { savedEnvironment } from './launch-files.ts';
+import type { Terminal } from './terminal.ts';
+
+const READY_LIMIT_MS = 120_000;
+
+/** A launch as the HTTP API and a flow's file word it. */
+export interface LaunchRequest {
+  agent_profile: string;
+  provider?: string;
+  session_name?: string;
+  name?: string;
+  working_directory?: string;
+  allowed_tools?: string[];
+  model?: string;
+  engine?: string;
+  consent?: Consent;
+  env_vars?: Record<string, string>;
+  use_worktree?: boolean;
+}
+
+export interface Placing {
+  join: boolean;
+  /** Return at once. A message must then be queued, whose courier sees the start-up through. */
+  inBackground: boolean;
+  caller?: Terminal;
+  /** The terminal whose variables the new one gets too, where there is no caller. */
+  neighbour?: Terminal;
+}
+
+/** The provider is the request's, the profile's, the fallback or the default, in that order. */
+export async function agentFor(request: LaunchRequest, context: Context, fallback?: string): Promise<Agent> {
+  if (request.engine !== undefined && request.engine !== 'v2')
+    throw new CaoError('usage', `The engine ${JSON.stringify(request.engine)} is not supported. Leave it out.`);
+  const profile = await loadProfile(request.agent_profile, context);
+  const named = request.provider || profile.provider || fallback;
+  const provider = await (named ? loadProvider(named, context) : defaultProvider(context));
+  if (!request.allowed_tools) return { profile, provider };
+  const words = toolWords(request.allowed_tools);
+  const problem = toolProblem(words, Object.keys(profile.mcpServers));
+  if (problem) throw new CaoError('usage', `allowed_tools: ${problem}`);
+  return { profile: withTools(profile, words), provider };
+}
+
+export async function startTerminal(request: LaunchRequest, placing: Placing, outer: Context): Promise<Terminal> {
+  const { caller, neighbour, join, inBackground } = placing;
+  if (request.use_worktree) throw new CaoError('usage', 'use_worktree is not supported yet. Leave it out.');
+  const folder = pathFrom(outer.cwd, request.working_directory || caller?.launch.workingDirectory || '.');
+  if (folder.includes('\0') || !isFolder(folder))
+    throw new CaoError('usage', `working_directory ${JSON.stringify(folder)} is not a folder. Check the path.`);
+  const from = caller ?? neighbour;
+  const inherited = from && savedEnvironment(from.launch.launchFolder);
+  const context = { ...outer, env: { ...inherited?.pairs, ...request.env_vars } };
+  const [terminal] = await launch(
+    {
+      agents: [await agentFor(request, context, from?.launch.provider)],
+      consent: request.consent ?? (caller?.launch.consent as Consent | undefined) ?? 'auto-approve',
+      session: request.session_name,
+      join,
+      name: request.name,
+      model: request.model || undefined,
+      workingDirectory: realpathSync(folder),
+      env: context.env,
+      parent: caller && { terminal: caller, env: inherited?.base ?? process.env },
+      hooks: caller?.launch.hooks ?? true,
+      agentArgs: [],
+      // Trust was given to one repository.
+      trustRepo: context.trustRepo && gitCommonDir(folder) === gitCommonDir(context.cwd),
+      announce: context.warn,
+    },
+    { timeoutMs: READY_LIMIT_MS, signal: new AbortController().signal, inBackground },
+  );
+  return terminal as Terminal;
+}

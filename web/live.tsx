@@ -1,0 +1,79 @@
+import { Terminal } from '@xterm/xterm';
+import type { JSX } from 'preact';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import { token } from './api.ts';
+
+const RETRY_MS = 1000;
+// The server makes no pane smaller, so on a phone the terminal scrolls.
+const LEAST = { cols: 80, rows: 24 };
+const FIRST_REFUSAL_CODE = 4000;
+
+/** Returns what ends it. */
+function connect(id: string, box: HTMLElement, tell: (note: string) => void): () => void {
+  const terminal = new Terminal({
+    fontSize: 13,
+    scrollback: 0,
+    theme: { background: '#101216' },
+    fontFamily: 'ui-monospace, Menlo, Consolas, "DejaVu Sans Mono", monospace',
+  });
+  const url = new URL(`terminals/${id}/ws`, location.href);
+  url.protocol = url.protocol.replace('http', 'ws');
+  if (token.get()) url.searchParams.set('token', token.get());
+  let socket: WebSocket;
+  let retry: number | undefined;
+  const send = (message: object): void => {
+    if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
+  };
+  const fit = (): void => {
+    const { width = 0, height = 0 } = box.querySelector('.xterm-screen')?.getBoundingClientRect() ?? {};
+    if (!width || !height) return;
+    const cols = Math.max(LEAST.cols, Math.floor((box.clientWidth * terminal.cols) / width));
+    const rows = Math.max(LEAST.rows, Math.floor((box.clientHeight * terminal.rows) / height));
+    terminal.resize(cols, rows);
+    send({ type: 'resize', cols, rows });
+  };
+  const open = (): void => {
+    socket = new WebSocket(url);
+    socket.binaryType = 'arraybuffer';
+    socket.onopen = fit;
+    socket.onmessage = ({ data }) => {
+      tell('');
+      terminal.write(new Uint8Array(data));
+    };
+    socket.onclose = ({ code, reason }) => {
+      tell(reason || 'The connection is lost. Trying again…');
+      if (code < FIRST_REFUSAL_CODE) retry = window.setTimeout(open, RETRY_MS);
+    };
+  };
+  terminal.open(box);
+  terminal.onData((data) => send({ type: 'input', data }));
+  // Agents use Tab and Esc themselves, so the keyboard needs another way out.
+  terminal.attachCustomKeyEventHandler(({ key }) => key !== 'F6');
+  open();
+  const observer = new ResizeObserver(fit);
+  observer.observe(box);
+  terminal.focus();
+  return () => {
+    clearTimeout(retry);
+    observer.disconnect();
+    socket.onclose = null;
+    socket.close();
+    terminal.dispose();
+  };
+}
+
+export function Live({ id }: { id: string }): JSX.Element {
+  const box = useRef<HTMLDivElement>(null);
+  const [note, setNote] = useState('');
+  useEffect(() => (box.current ? connect(id, box.current, setNote) : undefined), [id]);
+  return (
+    <div class="live">
+      <div class="frame">
+        <div ref={box} />
+      </div>
+      <p class={note ? 'problem' : 'muted'}>
+        {note || 'What you type goes straight to the agent. F6 leaves the terminal.'}
+      </p>
+    </div>
+  );
+}

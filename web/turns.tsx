@@ -1,0 +1,97 @@
+import type { JSX } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import type { Question } from '../src/status/types.ts';
+import type { TurnView } from '../src/terminals/views.ts';
+import type { Member } from '../src/watch/order.ts';
+import { call, useAction, useFetched } from './api.ts';
+import { Form } from './parts.tsx';
+
+type Turn = TurnView & { message: string };
+
+const NOTES: Partial<Record<Turn['state'], string>> = {
+  queued: 'Queued',
+  running: 'Working…',
+  waiting: 'Waits for your answer',
+  withdrawn: 'Withdrawn',
+};
+
+export function Asking({ id, question }: { id: string; question: Question }): JSX.Element {
+  const action = useAction();
+  const answer = (text?: string): Promise<unknown> =>
+    call('POST', `terminals/${id}/answer`, { answer: text, question_id: question.id });
+  return (
+    <section class="question" aria-label="Question">
+      <pre>{question.text}</pre>
+      <Form action={action} submit={({ text }) => answer(text)} class="buttons">
+        {question.choices.map((label, index) => (
+          <button
+            key={label}
+            type="button"
+            disabled={action.busy}
+            onClick={() => action.run(() => answer(String(index + 1)))}
+          >
+            {label}
+          </button>
+        ))}
+        <input name="text" required aria-label="Another answer" placeholder="Or type an answer" autocomplete="off" />
+      </Form>
+    </section>
+  );
+}
+
+export function Turns({ member }: { member: Member }): JSX.Element {
+  const turns = useFetched<Turn[]>(`terminals/${member.id}/turns`, member);
+  const list = useRef<HTMLOListElement>(null);
+  const action = useAction();
+  useLayoutEffect(
+    () => void list.current?.scrollTo(0, list.current.scrollHeight),
+    [turns?.length, turns?.at(-1)?.state],
+  );
+  return (
+    <ol class="turns" ref={list} aria-label="Turns">
+      {turns?.length === 0 && <li class="muted">No messages yet.</li>}
+      {turns?.map(({ id, message, reply, error, state }) => (
+        <li key={id}>
+          <pre class="message">{message}</pre>
+          {reply !== null && <pre class="reply">{reply}</pre>}
+          {error && <p class="problem">{error.message}</p>}
+          {NOTES[state] && (
+            <p class="muted">
+              {NOTES[state]}{' '}
+              {state === 'queued' && (
+                <button type="button" onClick={() => action.run(() => call('POST', `turns/${id}/interrupt`))}>
+                  Withdraw
+                </button>
+              )}
+            </p>
+          )}
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+export function Composer({ id }: { id: string }): JSX.Element {
+  const action = useAction();
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.key !== 'Enter' || event.shiftKey || event.isComposing) return;
+    event.preventDefault();
+    (event.currentTarget as HTMLTextAreaElement).form?.requestSubmit();
+  };
+  return (
+    <Form action={action} submit={(fields) => call('POST', `terminals/${id}/turns`, fields)} class="composer">
+      <textarea
+        name="message"
+        required
+        rows={2}
+        readOnly={action.busy}
+        aria-label="Message"
+        placeholder="Message. Shift+Enter adds a line."
+        onKeyDown={onKeyDown}
+      />
+      <button type="submit" class="primary" disabled={action.busy}>
+        Send
+      </button>
+    </Form>
+  );
+}
