@@ -3,7 +3,7 @@ import { CaoError, errnoOf, messageOf } from '../errors.ts';
 import { flush, print, warn } from './shared/print.ts';
 
 /** The other names that this program is installed under. */
-const ALIASES: Record<string, string[]> = { 'cao-mcp-server': ['mcp-server'] };
+const ALIASES: Record<string, string[]> = { 'cao-mcp-server': ['mcp-server'], 'cao-server': ['serve'] };
 const STATE_ERRORS = ['EACCES', 'EPERM', 'EROFS', 'ENOSPC', 'EDQUOT', 'ENOTDIR', 'EEXIST', 'ENOENT'];
 
 /** The commands that agents and cao itself run load no library: their start-up is part of every turn. */
@@ -13,7 +13,8 @@ async function dispatch(argv: string[]): Promise<number> {
   if (name === 'hook' && !wantsHelp) return (await import('./hook.ts')).hook(rest);
   if (name === 'courier') return (await import('./internal.ts')).courier(rest);
   if (name === 'file-server') return (await import('../mcp/file-server.ts')).serveFiles(rest);
-  if (name === 'mcp-server' && rest.length === 0) return (await import('../mcp/server.ts')).serve('none');
+  if (name === 'mcp-server' && rest.length === 0 && !process.env.CAO_API_HOST)
+    return (await import('../mcp/server.ts')).serve('none');
   if (name === 'agent') return (await import('./internal.ts')).agent(rest);
   return (await import('./program.ts')).runProgram(argv);
 }

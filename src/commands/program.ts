@@ -2,6 +2,7 @@ import { Command, CommanderError, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { CaoError } from '../errors.ts';
 import { providers } from '../providers/index.ts';
+import { defineFleet } from './fleet-program.ts';
 import { defineSetup } from './setup-program.ts';
 import { print } from './shared/print.ts';
 
@@ -136,6 +137,7 @@ function define(program: Command, agentArgs: string[], finish: (exitCode: number
       finish(await (await import('../mcp/server.ts')).serve(given));
     });
 
+  defineFleet(program, { inFolder, finish });
   defineSetup(program, { inFolder, takesMessage, collect, finish });
 
   program
