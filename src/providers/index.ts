@@ -1,11 +1,28 @@
 import { CaoError } from '../errors.ts';
 import { claudeCode } from './claude-code/index.ts';
 import { codex } from './codex/index.ts';
+import { copilotCli } from './copilot-cli/index.ts';
+import { cursorCli } from './cursor-cli/index.ts';
 import { demo } from './demo/index.ts';
 import { geminiCli } from './gemini-cli/index.ts';
+import { hermes } from './hermes/index.ts';
+import { kiroCli } from './kiro-cli/index.ts';
 import type { Provider } from './provider.ts';
+import { qCli } from './q-cli/index.ts';
+import { qwenCode } from './qwen-code/index.ts';
 
-export const providers: Provider[] = [claudeCode, codex, geminiCli, demo];
+export const providers: Provider[] = [
+  claudeCode,
+  codex,
+  geminiCli,
+  copilotCli,
+  qwenCode,
+  kiroCli,
+  qCli,
+  cursorCli,
+  hermes,
+  demo,
+];
 
 const ALIASES = new Map([['mock_cli', demo.id]]);
 
@@ -19,6 +36,6 @@ export function builtInNamed(name: string): Provider | undefined {
 export function providerNamed(name: string, others: string[] = []): Provider {
   const provider = builtInNamed(name);
   if (provider) return provider;
-  const known = [...providers.map(({ id }) => id), ...others].join(', ');
+  const known = [...new Set([...providers.map(({ id }) => id), ...others])].join(', ');
   throw new CaoError('usage', `No provider is named ${JSON.stringify(name)}. Use one of: ${known}.`);
 }

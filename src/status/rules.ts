@@ -22,6 +22,8 @@ export interface Rule {
   reason?: Reason;
   /** Whether the input box must be there, or must not be. */
   box?: boolean;
+  /** Whether lines must have scrolled off the top, or must not have. It tells the end of a long reply from a banner. */
+  scrolled?: boolean;
   /** All of these must match. */
   when?: Partial<Record<Region, Pattern>>;
   /** None of these may match. */
@@ -77,6 +79,8 @@ export interface ScreenRules {
   /** What starts the user's message, and what starts the agent's. With no `reply`, that is all after the message's line. */
   echo: Pattern;
   reply?: Pattern;
+  /** How far a reply's later lines are indented, if not by 2. */
+  indent?: number;
   /** Replies have no marker: an entry ends at its first blank line, and the text after it is the agent's. */
   plainReplies?: boolean;
   /** Where a reply's own lines can look like entries: what starts a tool call, which alone ends a reply. */
@@ -91,6 +95,8 @@ export interface ScreenRules {
     cursor: Pattern;
     /** The choice that takes typed text. */
     freeText?: Pattern;
+    /** The choice that Esc gives, where Enter on it waits for more. */
+    escape?: Pattern;
   };
   /** The first that matches decides. */
   rules: Rule[];
@@ -98,8 +104,16 @@ export interface ScreenRules {
 
 const compiled = new Map<Pattern, RegExp>();
 
+const engines = new Map<Pattern, (pattern: Pattern, flags: string) => RegExp>();
+
+/** Has this pattern run by another engine than the built-in one, which backtracks. */
+export function runWith(pattern: Pattern, engine: (pattern: Pattern, flags: string) => RegExp): void {
+  engines.set(pattern, engine);
+}
+
 export function regex(pattern: Pattern, flags = 'u'): RegExp {
-  const known = compiled.get(`${flags} ${pattern}`) ?? new RegExp(pattern, flags);
+  const known =
+    compiled.get(`${flags} ${pattern}`) ?? engines.get(pattern)?.(pattern, flags) ?? new RegExp(pattern, flags);
   compiled.set(`${flags} ${pattern}`, known);
   return known;
 }

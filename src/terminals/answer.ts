@@ -1,6 +1,7 @@
 import { CaoError } from '../errors.ts';
 import { type Choice, choicesFor, type OpenDialog, sameDialog } from '../status/dialog.ts';
 import { reportOf } from '../status/report.ts';
+import { matches } from '../status/rules.ts';
 import { skeleton } from '../status/text.ts';
 import { stopwatch, until } from '../system/poll.ts';
 import { CONTROL_CHARACTERS } from './input.ts';
@@ -39,25 +40,34 @@ async function select(terminal: Terminal, dialog: OpenDialog, index: number): Pr
   }
 }
 
-async function fillIn(terminal: Terminal, dialog: OpenDialog, { index, text = '' }: Choice): Promise<void> {
+async function fillIn(terminal: Terminal, { index, text = '' }: Choice): Promise<void> {
+  // Selecting the choice may have changed its label, and the text may go in a box of its own.
+  const field = async (): Promise<string | undefined> => {
+    const { dialog, typed } = (await observe(terminal)).reading;
+    return dialog ? skeleton(`${dialog.choices[index]} ${typed}`) : undefined;
+  };
+  const before = await until(field, SELECT_LIMIT_MS);
+  if (!before) throw stillOpen(terminal);
   await pasteInto(terminal, text);
-  const shows = async (): Promise<boolean> =>
-    skeleton((await reread(terminal, dialog))?.choices[index] ?? '') !== skeleton(dialog.choices[index] ?? '');
-  if (!(await until(shows, SELECT_LIMIT_MS))) throw stillOpen(terminal);
+  if (!(await until(async () => ((await field()) ?? before) !== before, SELECT_LIMIT_MS))) throw stillOpen(terminal);
 }
 
 /** Picks a choice in the open dialog, and sees it close. */
 export async function choose(terminal: Terminal, dialog: OpenDialog, choice: Choice): Promise<void> {
-  const keys = dialog.keys?.[choice.index];
+  const takesEscape = matches(providerOf(terminal).screen.dialog.escape, dialog.choices[choice.index]);
+  const keys = takesEscape ? ['Escape'] : dialog.keys?.[choice.index];
   if (keys) {
     await press(terminal, keys);
     if (await until(async () => !(await reread(terminal, dialog)), SELECT_LIMIT_MS)) return;
     throw stillOpen(terminal);
   }
   await select(terminal, dialog, choice.index);
-  if (choice.text !== undefined) await fillIn(terminal, dialog, choice);
+  if (choice.text !== undefined) await fillIn(terminal, choice);
   for (let pressed = 0; pressed < ENTERS; pressed++) {
-    await select(terminal, dialog, choice.index);
+    // A slow agent may close the dialog only now, for the Enter before.
+    const now = await reread(terminal, dialog);
+    if (!now && pressed > 0) return;
+    if (now?.selected !== choice.index) await select(terminal, dialog, choice.index);
     await press(terminal, ['Enter']);
     if (await until(async () => !(await reread(terminal, dialog)), ENTER_AGAIN_MS)) return;
   }

@@ -10,6 +10,11 @@
 //   chrome               lines that imitate its busy line, dialog and error
 import { claudeCode } from './claude-code.ts';
 import { codex } from './codex.ts';
+import { copilotCli } from './copilot-cli.ts';
 import { geminiCli } from './gemini-cli.ts';
+import { qwenCode } from './qwen-code.ts';
 
-export const AGENTS = [claudeCode, codex, geminiCli];
+/** The three that are also tested in an older release. */
+export const VENDORS = [claudeCode, codex, geminiCli];
+
+export const AGENTS = process.env.CAO_TEST_RELEASES ? VENDORS : [...VENDORS, copilotCli, qwenCode];
