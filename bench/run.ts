@@ -2,11 +2,12 @@
 import { cpus } from 'node:os';
 import { AGENTS } from '../test/lab/agents/index.ts';
 import { benchAgents } from './agents.ts';
+import { benchFleet } from './fleet.ts';
 import { benchHook } from './hook.ts';
 import { benchMcp } from './mcp.ts';
 import { benchStatus } from './status.ts';
 
-const PARTS = { status: benchStatus, hook: benchHook, mcp: benchMcp };
+const PARTS = { status: benchStatus, hook: benchHook, mcp: benchMcp, fleet: benchFleet };
 
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : [...Object.keys(PARTS), ...AGENTS.map(({ id }) => id)];
 console.log(`${cpus().length} cores, ${cpus()[0].model}, ${process.platform} ${process.arch}\n`);

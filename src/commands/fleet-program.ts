@@ -1,6 +1,8 @@
 import type { Command } from 'commander';
-import { type Kit, trusting } from './setup-program.ts';
+import type { Kit } from './setup-program.ts';
 import { warn } from './shared/print.ts';
+
+const trusting = (command: Command): Command => command.option('--trust-repo', "read the repository's own .cao/ files");
 
 /** The commands that show and steer many terminals at once. Each one's code is loaded only when it runs. */
 export function defineFleet(program: Command, { inFolder, finish }: Pick<Kit, 'inFolder' | 'finish'>): void {

@@ -1,0 +1,73 @@
+import { expect, test } from 'vitest';
+import { dueTime, nextTime, scheduleProblem } from '../../src/flows/cron.ts';
+import { fillPrompt } from '../../src/flows/file.ts';
+import { eventually } from '../support/eventually.ts';
+import { sandbox } from '../support/fixtures.ts';
+import { startServer } from '../support/server.ts';
+
+const flowText = (header, prompt) => `---\nagent_profile: developer\nprovider: demo\n${header}\n---\n${prompt}\n`;
+
+test.for([
+  ['0', [0]],
+  ['7', [0]],
+  ['1-5', [1, 2, 3, 4, 5]],
+  ['mon,SAT', [1, 6]],
+])('the weekdays %s are those of standard cron', ([field, days]) => {
+  let time = new Date(2030, 0, 1).getTime();
+  const fired = Array.from({ length: 10 }, () => {
+    time = nextTime(`0 9 * * ${field}`, time);
+    return new Date(time).getDay();
+  });
+  expect([...new Set(fired)].sort()).toEqual(days);
+});
+
+test('of the times that were missed, only the newest is due', () => {
+  const at = (day, hour) => new Date(2030, 0, day, hour).getTime();
+  expect([at(1, 8), at(1, 9), at(5, 8)].map((now) => dueTime('0 9 * * *', at(1, 0), now))).toEqual([undefined, at(1, 9), at(4, 9)]);
+  expect(['* * * *', '* * * * * *', '0 0 31 2 *', '0 0 * * 8'].filter((text) => !scheduleProblem(text))).toEqual([]);
+});
+
+test('a value in a prompt stays text', () => {
+  expect(fillPrompt('[[a]] [[b]]', { a: '[[b]] $&', b: [1] })).toBe('[[b]] $& [1]');
+  expect(() => fillPrompt('[[toString]]', {})).toThrow('toString');
+});
+
+test('two servers fire a flow once, in its minute', async () => {
+  const box = sandbox();
+  const servers = await Promise.all([startServer(box), startServer(box)]);
+  box.write('stamp.sh', `#!/bin/sh\ndate +%s >>stamps\necho '{"execute": true, "output": {"who": "cron"}}'\n`, 0o755);
+  const file = box.write('tick.md', flowText('name: tick\nschedule: "* * * * *"\nscript: stamp.sh', 'Hello, [[who]]'));
+  const due = Date.parse(JSON.parse(await box.ok('schedule', 'add', file, '--json')).next_run);
+  const runs = () => servers.flatMap((server) => server.log().match(/flow "tick".*/g) ?? []);
+  await eventually(() => runs().length, 'the flow to fire', 100_000);
+  await box.ok('schedule', 'disable', 'tick');
+  expect(await box.ok('wait', 'flow-tick')).toBe('You said: Hello, cron');
+  const minutes = box.read('stamps').trim().split('\n').map((second) => Math.floor(second / 60) * 60_000);
+  expect(minutes).toEqual([due]);
+  expect(runs()).toHaveLength(1);
+}, 180_000);
+
+test('a run is skipped while the last one works or its script says so, and failures are told', async () => {
+  const box = sandbox();
+  const script = (line) => box.write('gate.sh', `#!/bin/sh\n${line}\n`, 0o755);
+  const run = async () => JSON.parse((await box.cao('schedule', 'run', 'job', '--json')).stdout);
+  box.write('job.md', flowText('name: job\nschedule: 0 25 * * *', 'x'));
+  expect(await box.cao('schedule', 'add', 'job.md')).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('job.md:5') });
+  box.write('job.md', flowText('name: job\nschedule: 0 9 * * 1-5\nscript: gate.sh', '[[say]]'));
+  script('echo broken >&2; exit 3');
+  await box.ok('schedule', 'add', 'job.md');
+  expect((await run()).error.message).toContain('code 3 (broken)');
+  expect(await box.cao('flow', 'list')).toMatchObject({ stdout: expect.stringContaining('0 9 * * 1-5'), stderr: expect.stringMatching(/old name.*broken/s) });
+  script(`echo '{"execute": false}'`);
+  expect(await run()).toMatchObject({ executed: false });
+  script(`echo '{"execute": true, "output": {"say": "ask"}}'`);
+  const first = await run();
+  expect(await run()).toMatchObject({ executed: false, reason: expect.stringContaining('last run') });
+  await box.cao('wait', first.turn_id);
+  await box.ok('interrupt', first.turn_id);
+  const second = await run();
+  expect((await box.json('status')).map(({ turn }) => turn)).toEqual([second.turn_id]);
+  expect(second.turn_id).not.toBe(first.turn_id);
+  await box.ok('schedule', 'remove', 'job');
+  expect((await box.cao('schedule', 'run', 'job')).exitCode).toBe(5);
+});

@@ -1,0 +1,86 @@
+import { expect, test } from 'vitest';
+import { stripEscapes } from '../../src/status/escapes.ts';
+import { signal } from '../../src/system/processes.ts';
+import { widthOf } from '../../src/watch/cells.ts';
+import { draw } from '../../src/watch/draw.ts';
+import { byUrgency } from '../../src/watch/order.ts';
+import { eventually } from '../support/eventually.ts';
+import { withDemo } from '../support/fixtures.ts';
+
+/** A person's terminal: a second tmux server, with this command in its one pane. */
+async function openDesk(box, command) {
+  const tmux = (...args) => box.tmux('-L', 'desk', ...args);
+  await tmux('new-session', '-d', '-x', '100', '-y', '30', `unset TMUX; ${command}; echo "left with $?"; cat`);
+  const screen = () => tmux('capture-pane', '-p');
+  return {
+    press: (...keys) => tmux('send-keys', ...keys),
+    shows: (pattern) => eventually(async () => pattern.test(await screen()), async () => `${pattern} in\n${await screen()}`),
+  };
+}
+
+test('watch puts a question on top, and its keys answer, send, interrupt and attach', async () => {
+  const box = await withDemo();
+  await box.ok('launch', '--provider', 'demo', '--name', 'other');
+  expect((await box.cao('watch')).exitCode).toBe(2);
+  const desk = await openDesk(box, 'cao watch');
+  await desk.shows(/> dev +○ idle.*\n +other +○ idle[\s\S]*Type a message/);
+  await box.cao('send', 'other', 'ask');
+  await desk.shows(/ {2}other +\? waiting.*\n> dev/);
+  await desk.press('Up');
+  await desk.shows(/go on\?[\s\S]*2 No/);
+  await desk.press('2');
+  await desk.shows(/You said: ask \(answered No\)/);
+  await desk.press('s', 'sleep 600', 'Enter', 's', 'quiet ünï', 'Enter');
+  await desk.shows(/> other +● working +\d+s +1 [\s\S]*esc interrupts/);
+  await desk.press('i');
+  await desk.shows(/You said: quiet ünï/);
+  await desk.press('Enter');
+  await desk.shows(/0:other/);
+  await desk.press('C-b', 'd');
+  await desk.shows(/> other/);
+  await box.ok('shutdown', 'other');
+  await desk.shows(/1 in all[\s\S]*> dev/);
+  await desk.press('q');
+  await desk.shows(/left with 0/);
+});
+
+test('each event has one notice with no server, also across couriers', async () => {
+  const box = await withDemo();
+  await box.ok('config', 'set', 'notify', 'cat >>notices.jsonl; sleep 600');
+  const desk = await openDesk(box, 'cao attach dev');
+  await desk.shows(/0:dev/);
+  const notices = () => (box.read('notices.jsonl') ?? '').split('\n').slice(0, -1).map((line) => JSON.parse(line));
+  await Promise.all([box.cao('send', 'dev', 'ask'), desk.shows(/cao: cao-\w+\/dev needs an answer/)]);
+  await eventually(() => notices().length === 1, 'a notice');
+
+  for (const each of box.processes()) if (each.command.includes(' courier ')) signal(each, 'SIGKILL');
+  // Long enough for the next courier to see the question stay.
+  await box.cao('send', 'dev', '--async', 'fail');
+  await box.run('sleep', ['1.5']);
+  await box.ok('answer', 'dev', 'yes');
+  await eventually(() => notices().length >= 3, 'three notices');
+  expect(notices().sort((one, other) => one.at.localeCompare(other.at))).toMatchObject([
+    { type: 'question', terminal_id: box.id, turn: { question: { choices: ['Yes', 'No'] } } },
+    { type: 'completed', turn_id: `${box.id}.1`, turn: { reply: 'You said: ask (answered Yes)' } },
+    { type: 'failed', turn: { error: { code: 'api_error' } } },
+  ]);
+});
+
+const member = (id, more) => ({ id, name: id, session_name: 'cao-a', provider: 'demo', status: 'idle', caller_id: null, queued: 0, since: new Date(0).toISOString(), ...more });
+
+test('a branch with a question rises whole', () => {
+  const members = [member('a'), member('b'), member('c', { caller_id: 'b' }), member('d', { caller_id: 'b', status: 'waiting_user_answer' }), member('e', { status: 'error' })];
+  expect(byUrgency(members).map(({ id, depth }) => id + depth)).toEqual(['b0', 'd1', 'c1', 'e0', 'a0']);
+});
+
+test.for([[40, 10], [80, 24], [200, 60]])("at %i×%i it fits, and an agent's escapes are dropped", ([columns, rows]) => {
+  const text = `\x1b]0;title\x07\x1b[2J${'漢字 🙂\t'.repeat(60)}\r\n`.repeat(40);
+  const members = byUrgency(Array.from({ length: 100 }, (_, index) => member(`n${index}`)));
+  for (const question of [null, { id: 'q', text, choices: [text, 'No'] }]) {
+    members[77].question = question;
+    const lines = draw({ members, selected: members[77], screen: text, note: text, now: 0 }, { columns, rows, colour: true });
+    expect(lines).toHaveLength(rows);
+    expect(Math.max(...lines.map((line) => widthOf(stripEscapes(line))))).toBeLessThanOrEqual(columns);
+    expect(lines.join('').replace(/\x1b\[[\d;]+m/g, '')).toMatch(/^\P{Cc}*> n77\P{Cc}*$/u);
+  }
+});
