@@ -15,5 +15,8 @@ bun build bin/cao.ts --compile --bytecode --minify --keep-names --define CAO_SIN
   --no-compile-autoload-dotenv --no-compile-autoload-bunfig --outfile dist/cao.new >/dev/null
 # A rename, because a running binary cannot be overwritten.
 mv -f dist/cao.new dist/cao
-bun build bin/cao.ts --target node --define CAO_SINGLE_BINARY=false --outfile dist/cao.mjs >/dev/null
+# With require(), Node loads http and the like only for the command that uses them; imports would all be hoisted.
+bun build bin/cao.ts --target node --format cjs --define CAO_SINGLE_BINARY=false \
+  --banner "import { createRequire as requireAt } from 'node:module'; const require = requireAt(import.meta.url);" \
+  --outfile dist/cao.mjs >/dev/null
 echo "Built dist/cao"

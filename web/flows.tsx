@@ -28,7 +28,7 @@ function Flow({ flow, changed }: { flow: FlowView; changed(): void }): JSX.Eleme
         {flow.name} <code>{flow.schedule}</code>
       </h3>
       <p class="muted">
-        {flow.agent_profile} · last run {when(flow.last_run)} ·{' '}
+        {flow.agent_profile} · {flow.last_run ? `last run ${when(flow.last_run)}` : 'not run yet'} ·{' '}
         {flow.enabled ? `next ${when(flow.next_run)}` : 'disabled'}
       </p>
       <pre>{flow.prompt_template}</pre>

@@ -76,7 +76,7 @@ function App(): JSX.Element {
     document.title = waiting > 0 ? `(${waiting}) cao` : 'cao';
   }, [waiting]);
   if (link === 'locked') return <Unlock />;
-  const summary = link === 'lost' ? 'No connection. Trying again…' : waiting > 0 ? `${waiting} waiting for you` : '';
+  const summary = link === 'lost' ? 'No connection' : waiting > 0 ? `${waiting} waiting` : '';
   const hint = members.length > 0 ? 'Pick a terminal. j and k move between them, and s writes a message.' : '';
   return (
     <div class={`app ${place ? 'open' : ''} ${link === 'lost' ? 'lost' : ''}`}>

@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import type { Kit } from './setup-program.ts';
 import { warn } from './shared/print.ts';
 
@@ -19,6 +19,8 @@ export function defineFleet(program: Command, { inFolder, finish }: Pick<Kit, 'i
     .description('serve the HTTP API and the web page, and run the scheduled flows')
     .option('--port <port>', 'the port; 0 picks a free one (default: CAO_API_PORT, or 9889)')
     .option('--host <host>', 'any but loopback needs CAO_API_TOKEN (default: CAO_API_HOST, or 127.0.0.1)')
+    .addOption(new Option('--terminal <backend>').choices(['tmux']).hideHelp())
+    .addOption(new Option('--agents-dir <dir>').hideHelp())
     .action(async (options) => finish(await (await import('./serve.ts')).serve(options)));
 
   const flows = () => import('./schedule.ts');

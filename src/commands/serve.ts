@@ -13,7 +13,7 @@ function parsePort(text: string): number {
   throw new CaoError('usage', `${JSON.stringify(text)} is not a port. Use a number from 0 to 65535.`);
 }
 
-export async function serve(options: ContextOptions & { host?: string; port?: string }): Promise<number> {
+export async function serve(options: ContextOptions & { host?: string; port?: string; agentsDir?: string }): Promise<number> {
   const { env } = process;
   const host = (options.host || env.CAO_API_HOST || '127.0.0.1').replace(/^\[(.*)\]$/, '$1');
   const port = parsePort(options.port ?? (env.CAO_API_PORT || '9889'));
@@ -22,6 +22,7 @@ export async function serve(options: ContextOptions & { host?: string; port?: st
     const next = 'Set CAO_API_TOKEN, or stay on 127.0.0.1 and forward the port.';
     throw new CaoError('usage', `On ${JSON.stringify(host)}, anyone who reaches the port could run commands. ${next}`);
   }
+  if (options.agentsDir) warn('--agents-dir has no effect. Name that folder with `cao config set agents.extra_dirs`.');
   // Agents inherit this process's environment.
   delete env.CAO_API_TOKEN;
   delete env.CAO_API_HOST;

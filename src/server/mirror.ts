@@ -28,6 +28,8 @@ export class Mirror {
   readonly #address: PaneAddress;
   readonly #control: ControlClient;
   readonly #viewers = new Set<Viewer>();
+  /** Pane ids are used again, so nothing is typed before this is known. */
+  readonly #isOwn: Promise<boolean>;
   #isStale = false;
   #isPainting = false;
 
@@ -42,6 +44,9 @@ export class Mirror {
         for (const viewer of this.#viewers) viewer.end();
       },
     });
+    this.#isOwn = this.#control
+      .run(`display-message -p -t ${address.pane} '#{${OWNER_OPTION}}'`)
+      .then((lines) => lines?.[0] === address.owner);
   }
 
   join(viewer: Viewer): void {
@@ -51,10 +56,12 @@ export class Mirror {
 
   leave(viewer: Viewer): void {
     this.#viewers.delete(viewer);
-    if (this.#viewers.size === 0) this.#control.close();
+    // After what the last viewer typed.
+    void this.#isOwn.then(() => this.#viewers.size === 0 && this.#control.close());
   }
 
-  type(text: string): void {
+  async type(text: string): Promise<void> {
+    if (!(await this.#isOwn)) return;
     const { pane } = this.#address;
     const bytes = Buffer.from(text).toString('hex').match(/../g) ?? [];
     void this.#control.run(`copy-mode -q -t ${pane}`);
@@ -63,6 +70,7 @@ export class Mirror {
   }
 
   async resize(cols: number, rows: number): Promise<void> {
+    if (!(await this.#isOwn)) return;
     const size = `${Math.min(Math.max(cols, LEAST.cols), MOST)}x${Math.min(Math.max(rows, LEAST.rows), MOST)}`;
     const [window] = (await this.#control.run(`display-message -p -t ${this.#address.pane} '#{window_id}'`)) ?? [];
     // tmux 3.2 can only size all the windows of the session.

@@ -45,7 +45,7 @@ export function serveTerminal(socket: WebSocket, request: IncomingMessage, polic
   });
   socket.on('message', (message) => {
     const { type, data, cols, rows } = parseObject(String(message)) ?? {};
-    if (type === 'input' && typeof data === 'string') mirror.type(data);
+    if (type === 'input' && typeof data === 'string') void mirror.type(data);
     if (type === 'resize' && Number.isInteger(cols) && Number.isInteger(rows))
       void mirror.resize(Number(cols), Number(rows));
   });

@@ -27,6 +27,8 @@ export class Dashboard {
   /** It stays with its terminal as the rows move, so that a key never lands on another. */
   #selected: Placed | undefined;
   #entry: { label: string; text: string; submit(text: string): void } | undefined;
+  /** A message that could not be sent. The next one starts with it. */
+  #unsent = '';
   #note = '';
   #drawn: string[] = [];
   #isPasting = false;
@@ -49,7 +51,8 @@ export class Dashboard {
     this.#show(true);
     const stop = this.#fleet.listen(({ changed, gone, problem }) => {
       if (changed.length + gone.length > 0) this.#members = byUrgency(this.#fleet.members);
-      this.#select(this.#members.find(({ id }) => id === this.#selected?.id) ?? this.#members[0]);
+      const kept = this.#members.find(({ id }) => id === this.#selected?.id);
+      this.#select(kept ?? this.#members.find(({ question }) => question) ?? this.#members[0]);
       this.#note = problem ?? this.#note;
       this.#paint();
     });
@@ -125,12 +128,16 @@ export class Dashboard {
   }
 
   #compose(member: Placed): void {
-    const submit = (message: string): void =>
+    const submit = (message: string): void => {
+      this.#unsent = message;
       void this.#act(member, '', async (terminal) => {
         requireRunning(terminal);
-        return `Sent to ${member.name}, as turn ${turnId(terminal, enqueue(terminal, message))}.`;
+        const turn = enqueue(terminal, message);
+        this.#unsent = '';
+        return `Sent to ${member.name}, as turn ${turnId(terminal, turn)}.`;
       });
-    this.#entry = { label: `Send to ${member.name}`, text: '', submit };
+    };
+    this.#entry = { label: `Send to ${member.name}`, text: this.#unsent, submit };
   }
 
   async #attach(terminal: Terminal): Promise<void> {
