@@ -75,6 +75,8 @@ export function screenShapes(linear: Set<Pattern>, builtIn?: ScreenRules) {
     unless: regions,
     kind: z.optional(oneOf<NonNullable<Rule['kind']>>({ background: true, guess: true })),
     accept: maybe,
+    byNumber: FLAG,
+    confirm: maybe,
     choices: z.optional(z.record(z.string(), KEYS)),
   } satisfies Shape<Rule>);
   const box = z.strictObject({
@@ -88,6 +90,8 @@ export function screenShapes(linear: Set<Pattern>, builtIn?: ScreenRules) {
     lead: maybe,
     placeholder: maybe,
     collapsed: maybe,
+    frame: maybe,
+    coveredBy: maybe,
   } satisfies Shape<BoxRules>);
   const dialog = z.strictObject({
     top: pattern,
@@ -96,6 +100,7 @@ export function screenShapes(linear: Set<Pattern>, builtIn?: ScreenRules) {
     // It becomes part of longer patterns, which run in JavaScript's own engine.
     cursor: pattern.check(z.refine(isBounded, 'must be a glyph, with no repeat. Remove the "*" or "+".')),
     freeText: maybe,
+    escape: maybe,
   } satisfies Shape<ScreenRules['dialog']>);
   const layout = z.strictObject({
     shows: maybe,
@@ -104,6 +109,7 @@ export function screenShapes(linear: Set<Pattern>, builtIn?: ScreenRules) {
     erase: maybe,
     box,
     entry: pattern,
+    entryRuns: FLAG,
     hint: maybe,
     echo: pattern,
     reply: maybe,
