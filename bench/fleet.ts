@@ -28,7 +28,11 @@ async function follow(box, pane, pids, shown) {
   for (let change = 0; change < CHANGES; change++) {
     const isAsking = change % 2 === 0;
     await sleep(Math.random() * 300);
-    delays.push(await timed(() => box.tmux('send-keys', '-t', pane, ...(isAsking ? ['ask'] : []), 'Enter').then(() => shown(isAsking))));
+    delays.push(
+      await timed(() =>
+        box.tmux('send-keys', '-t', pane, ...(isAsking ? ['ask'] : []), 'Enter').then(() => shown(isAsking)),
+      ),
+    );
   }
   return [ms(median(delays)), ms(Math.max(...delays)), share];
 }
@@ -38,7 +42,9 @@ async function inWatch(box, pane, tmuxPid) {
   const pid = await desk('new-session', '-d', '-x', '120', '-y', '40', '-P', '-F', '#{pane_pid}', 'exec cao watch');
   const shows = (test) => eventually(async () => test(await desk('capture-pane', '-p')), 'the dashboard');
   await shows((screen) => screen.includes(`${TERMINALS} in all`));
-  const row = await follow(box, pane, [pid, tmuxPid], (isAsking) => shows((screen) => screen.includes('1 waiting') === isAsking));
+  const row = await follow(box, pane, [pid, tmuxPid], (isAsking) =>
+    shows((screen) => screen.includes('1 waiting') === isAsking),
+  );
   await desk('send-keys', 'q');
   return row;
 }
@@ -48,7 +54,10 @@ async function onPage(box, pane, tmuxPid, server) {
   try {
     const page = await browser.newPage();
     await page.goto(server.url);
-    await page.locator('nav a').nth(TERMINALS - 1).waitFor();
+    await page
+      .locator('nav a')
+      .nth(TERMINALS - 1)
+      .waitFor();
     const isShown = (isAsking) => (document.querySelector('nav .waiting_user_answer') !== null) === isAsking;
     return await follow(box, pane, [server.pid, tmuxPid], (isAsking) => page.waitForFunction(isShown, isAsking));
   } finally {
@@ -71,7 +80,9 @@ export async function benchFleet() {
   const box = new Sandbox();
   try {
     for (let made = 0; made < TERMINALS; made += AT_ONCE) {
-      const agents = Array(Math.min(AT_ONCE, TERMINALS - made)).fill('developer').join();
+      const agents = Array(Math.min(AT_ONCE, TERMINALS - made))
+        .fill('developer')
+        .join();
       await box.ok('launch', '--provider', 'demo', '--agents', agents, '--ready-timeout', '0');
     }
     const { pane } = (await box.json('status')).at(-1);

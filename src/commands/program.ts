@@ -2,8 +2,8 @@ import { Command, CommanderError, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { CaoError } from '../errors.ts';
 import { providers } from '../providers/index.ts';
-import { defineFleet } from './fleet-program.ts';
 import { defineConversations } from './conversations-program.ts';
+import { defineFleet } from './fleet-program.ts';
 import { defineSetup } from './setup-program.ts';
 import { print } from './shared/print.ts';
 

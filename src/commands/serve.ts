@@ -13,7 +13,9 @@ function parsePort(text: string): number {
   throw new CaoError('usage', `${JSON.stringify(text)} is not a port. Use a number from 0 to 65535.`);
 }
 
-export async function serve(options: ContextOptions & { host?: string; port?: string; agentsDir?: string }): Promise<number> {
+export async function serve(
+  options: ContextOptions & { host?: string; port?: string; agentsDir?: string },
+): Promise<number> {
   const { env } = process;
   const host = (options.host || env.CAO_API_HOST || '127.0.0.1').replace(/^\[(.*)\]$/, '$1');
   const port = parsePort(options.port ?? (env.CAO_API_PORT || '9889'));

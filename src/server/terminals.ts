@@ -58,7 +58,7 @@ export function rowOf(terminal: Terminal): z.infer<typeof ROW> {
 }
 
 export async function shutDownAll(terminals: Terminal[]): Promise<void> {
-  const survivors = (await Promise.all(terminals.map(shutDown))).flat();
+  const survivors = (await Promise.all(terminals.map((terminal) => shutDown(terminal)))).flat();
   if (survivors.length > 0)
     throw new HttpError(409, `These processes could not be ended: ${survivors.join(', ')}. End them yourself.`);
 }

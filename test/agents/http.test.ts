@@ -33,7 +33,9 @@ test.for(cells().slice(0, FULL ? undefined : 1))(
     );
     expect(inbox.map((each) => each.message.split('\n')[0]).sort()).toEqual(results);
     const [, ...workers] = await server.ok('GET', `/sessions/${session_name}/terminals`);
-    const replies = await Promise.all(workers.map((each) => server.ok('GET', `/terminals/${each.id}/output?mode=last`)));
+    const replies = await Promise.all(
+      workers.map((each) => server.ok('GET', `/terminals/${each.id}/output?mode=last`)),
+    );
     expect(replies.map(({ output }) => output)).toEqual(results);
     await server.ok('DELETE', `/sessions/${session_name}`);
     expect(await server.ok('GET', '/sessions')).toEqual([]);

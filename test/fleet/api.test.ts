@@ -27,18 +27,27 @@ const send = (message, wait = 40) => ok('POST', `/terminals/${id}/turns`, { mess
 
 beforeAll(async () => {
   box = new Sandbox();
-  box.write('../home/.aws/cli-agent-orchestrator/skills/tidy/SKILL.md', '---\nname: tidy\ndescription: Tidies\n---\nSweep.');
+  box.write(
+    '../home/.aws/cli-agent-orchestrator/skills/tidy/SKILL.md',
+    '---\nname: tidy\ndescription: Tidies\n---\nSweep.',
+  );
   server = await startServer(box);
 });
 afterAll(() => box.dispose());
 
 test('a session starts from a query string, and the CLI sees the same terminal', async () => {
-  const made = await ok('POST', '/sessions?agent_profile=developer&provider=mock_cli&session_name=a&allowed_tools=fs_read,@cao-mcp-server', { env_vars: { COLOUR: 'teal' }, group: ['org', 'one'] });
+  const made = await ok(
+    'POST',
+    '/sessions?agent_profile=developer&provider=mock_cli&session_name=a&allowed_tools=fs_read,@cao-mcp-server',
+    { env_vars: { COLOUR: 'teal' }, group: ['org', 'one'] },
+  );
   id = made.id;
   expect(made).toMatchObject({ status: 'idle', session_name: 'cao-a', allowed_tools: ['fs_read', '@cao-mcp-server'] });
   expect(await ok('GET', `/terminals/${id}`)).toMatchObject(await box.terminal(id));
   expect(await ok('GET', '/terminals')).toMatchObject(await box.json('status'));
-  expect(await ok('GET', '/sessions')).toEqual([{ id: 'cao-a', name: 'cao-a', status: 'detached', working_directory: box.repo, agent_profile: 'developer' }]);
+  expect(await ok('GET', '/sessions')).toEqual([
+    { id: 'cao-a', name: 'cao-a', status: 'detached', working_directory: box.repo, agent_profile: 'developer' },
+  ]);
   expect((await ok('GET', '/sessions/cao-a')).terminals).toMatchObject([{ id, tmux_session: 'cao-a', status: 'idle' }]);
   expect(await ok('GET', '/sessions/cao-a/terminals')).toMatchObject([{ id, tmux_window: 'developer' }]);
   expect(await ok('GET', '/sessions/cao-none/terminals')).toEqual([]);
@@ -75,8 +84,11 @@ test('bad input has the status code that clients expect, and starts nothing', as
     [404, 'GET', '/flows/none'],
     [405, 'PUT', '/sessions'],
   ];
-  for (const [status, ...request] of cases) expect(await statusOf(...request), request.slice(0, 2).join(' ')).toBe(status);
-  expect((await server.call('POST', '/sessions')).body).toEqual({ detail: [{ loc: ['query', 'agent_profile'], msg: 'Field required', type: 'missing' }] });
+  for (const [status, ...request] of cases)
+    expect(await statusOf(...request), request.slice(0, 2).join(' ')).toBe(status);
+  expect((await server.call('POST', '/sessions')).body).toEqual({
+    detail: [{ loc: ['query', 'agent_profile'], msg: 'Field required', type: 'missing' }],
+  });
   expect(await ok('GET', '/terminals')).toMatchObject([{ id, turn: null }]);
 });
 
@@ -87,14 +99,22 @@ test('input waits for a busy agent, and no reply is offered before there is one'
   const mail = await ok('POST', `/terminals/${id}/inbox/messages?sender_id=me&message=unwanted`);
   await box.shows(id, 'working');
   expect(await statusOf('GET', `/terminals/${id}/output?mode=last`)).toBe(409);
-  expect(await ok('GET', `/terminals/${id}/inbox/messages?status=pending`)).toMatchObject([{ id: mail.message_id, sender_id: 'me' }]);
+  expect(await ok('GET', `/terminals/${id}/inbox/messages?status=pending`)).toMatchObject([
+    { id: mail.message_id, sender_id: 'me' },
+  ]);
   expect((await ok('POST', `/turns/${mail.turn_id}/interrupt`)).state).toBe('withdrawn');
   await ok('POST', `/terminals/${id}/interrupt`);
   expect((await ok('GET', `/turns/${slow.id}`)).state).toBe('interrupted');
   expect((await ok('GET', `/turns/${queued.turn_id}?wait=40`)).reply).toBe(`You said: ${text}`);
 
-  await ok('GET', `/turns/${(await ok('POST', `/terminals/${id}/inbox/messages`, { sender_id: 'me', message: 'hi' })).turn_id}?wait=40`);
-  expect((await ok('GET', `/terminals/${id}/inbox/messages`)).map(({ status }) => status)).toEqual(['failed', 'delivered']);
+  await ok(
+    'GET',
+    `/turns/${(await ok('POST', `/terminals/${id}/inbox/messages`, { sender_id: 'me', message: 'hi' })).turn_id}?wait=40`,
+  );
+  expect((await ok('GET', `/terminals/${id}/inbox/messages`)).map(({ status }) => status)).toEqual([
+    'failed',
+    'delivered',
+  ]);
   expect(await ok('GET', `/terminals/${id}/output?mode=last`)).toEqual({ output: 'You said: hi', mode: 'last' });
   expect(await ok('GET', `/terminals/${id}/turns`)).toEqual(await box.json('output', id, '--all'));
   const { output } = await ok('GET', `/terminals/${id}/output`);
@@ -128,17 +148,23 @@ test('a question is answered by its id or by a key, and events tell of it', asyn
 });
 
 test("a worker gets its session's variables, has labels, and can exit and be deleted", async () => {
-  const worker = await ok('POST', `/sessions/cao-a/terminals?agent_profile=reviewer&caller_id=${id}&defer_init=true`, { initial_message: 'fail' });
+  const worker = await ok('POST', `/sessions/cao-a/terminals?agent_profile=reviewer&caller_id=${id}&defer_init=true`, {
+    initial_message: 'fail',
+  });
   expect(worker).toMatchObject({ status: 'unknown', caller_id: id, provider: 'demo' });
   const path = `/terminals/${worker.id}`;
   await server.reaches(worker.id, 'error');
   expect(await statusOf('POST', `${path}/input?message=x`)).toBe(409);
-  expect(carrying('COLOUR=teal', listProcesses())).toContain(Number(await box.tmux('display', '-p', '-t', worker.pane, '#{pane_pid}')));
+  expect(carrying('COLOUR=teal', listProcesses())).toContain(
+    Number(await box.tmux('display', '-p', '-t', worker.pane, '#{pane_pid}')),
+  );
 
   expect((await ok('PATCH', `${path}/group`, { group: ['org', 'two'] })).group).toEqual(['org', 'two']);
   await ok('PATCH', `${path}/metadata`, { metadata: { task: 1 } });
   expect(await ok('GET', `/terminals/${id}/siblings`)).toEqual([]);
-  expect(await ok('GET', `/terminals/${id}/siblings?depth=1`)).toEqual([{ id: worker.id, group: ['org', 'two'], metadata: { task: 1 }, status: 'error' }]);
+  expect(await ok('GET', `/terminals/${id}/siblings?depth=1`)).toEqual([
+    { id: worker.id, group: ['org', 'two'], metadata: { task: 1 }, status: 'error' },
+  ]);
   await ok('POST', `${path}/exit`);
   expect(await ok('GET', path)).toMatchObject({ status: 'error', reason: 'exited' });
   await ok('DELETE', path);
@@ -151,18 +177,36 @@ test('run-step returns the reply and cleans up, or says how it failed', async ()
   expect(done).toMatchObject({ last_message: 'You said: hi', status: 'completed' });
   expect(await statusOf('GET', `/terminals/${done.terminal_id}`)).toBe(404);
   const reuse = (more) => server.call('POST', '/terminals/run-step', { ...step, reuse_terminal_id: id, ...more });
-  expect(await reuse({ prompt: 'fail' })).toMatchObject({ status: 502, body: { detail: { kind: 'error', terminal_id: id } } });
-  expect(await reuse({ prompt: 'sleep 600', timeout: 0.2 })).toMatchObject({ status: 504, body: { detail: { kind: 'timeout' } } });
+  expect(await reuse({ prompt: 'fail' })).toMatchObject({
+    status: 502,
+    body: { detail: { kind: 'error', terminal_id: id } },
+  });
+  expect(await reuse({ prompt: 'sleep 600', timeout: 0.2 })).toMatchObject({
+    status: 504,
+    body: { detail: { kind: 'timeout' } },
+  });
   expect(await ok('DELETE', '/sessions/cao-a')).toEqual({ success: true, deleted: ['cao-a'], errors: [] });
 });
 
 test('profiles, providers, skills and settings', async () => {
   box.write('../more/own.md', '---\ndescription: Uses $KEY\nprovider: demo\n---\nBe brief.');
   const extra_dirs = [box.path('../more')];
-  expect(await ok('POST', '/settings/agent-dirs', { extra_dirs })).toEqual({ agent_dirs: {}, extra_dirs, disabled_dirs: [] });
+  expect(await ok('POST', '/settings/agent-dirs', { extra_dirs })).toEqual({
+    agent_dirs: {},
+    extra_dirs,
+    disabled_dirs: [],
+  });
   expect((await ok('GET', '/settings/agent-dirs')).extra_dirs).toEqual(extra_dirs);
-  expect(await ok('POST', '/agents/profiles/install', { source: 'own', env_vars: { KEY: 'secret' } })).toMatchObject({ agent_name: 'own', unresolved_vars: [] });
-  expect(await ok('GET', '/agents/profiles/own')).toEqual({ name: 'own', description: 'Uses $KEY', provider: 'demo', system_prompt: 'Be brief.' });
+  expect(await ok('POST', '/agents/profiles/install', { source: 'own', env_vars: { KEY: 'secret' } })).toMatchObject({
+    agent_name: 'own',
+    unresolved_vars: [],
+  });
+  expect(await ok('GET', '/agents/profiles/own')).toEqual({
+    name: 'own',
+    description: 'Uses $KEY',
+    provider: 'demo',
+    system_prompt: 'Be brief.',
+  });
   expect(await ok('GET', '/agents/profiles')).toEqual(JSON.parse(await box.ok('profile', 'list', '--json')));
   expect(await ok('GET', '/agents/providers')).toContainEqual({ name: 'codex', binary: 'codex', installed: false });
   expect(await ok('GET', '/skills/tidy')).toEqual({ name: 'tidy', content: 'Sweep.' });
@@ -189,5 +233,7 @@ test('every route has been tested above, and is in the OpenAPI document', async 
   expect(routes.filter((route) => !served.has(route)).map(nameOf)).toEqual([]);
   const { paths } = await server.ok('GET', '/openapi.json');
   expect(routes.filter(({ method, path }) => !paths[path]?.[method.toLowerCase()]).map(nameOf)).toEqual([]);
-  expect(paths['/terminals/{terminal_id}/input'].post.requestBody.content['application/json'].schema.required).toEqual(['message']);
+  expect(paths['/terminals/{terminal_id}/input'].post.requestBody.content['application/json'].schema.required).toEqual([
+    'message',
+  ]);
 });

@@ -23,7 +23,11 @@ test.for([
 
 test('of the times that were missed, only the newest is due', () => {
   const at = (day, hour) => new Date(2030, 0, day, hour).getTime();
-  expect([at(1, 8), at(1, 9), at(5, 8)].map((now) => dueTime('0 9 * * *', at(1, 0), now))).toEqual([undefined, at(1, 9), at(4, 9)]);
+  expect([at(1, 8), at(1, 9), at(5, 8)].map((now) => dueTime('0 9 * * *', at(1, 0), now))).toEqual([
+    undefined,
+    at(1, 9),
+    at(4, 9),
+  ]);
   expect(['* * * *', '* * * * * *', '0 0 31 2 *', '0 0 * * 8'].filter((text) => !scheduleProblem(text))).toEqual([]);
 });
 
@@ -42,7 +46,11 @@ test('two servers fire a flow once, in its minute', async () => {
   await eventually(() => runs().length, 'the flow to fire', 100_000);
   await box.ok('schedule', 'disable', 'tick');
   expect(await box.ok('wait', 'flow-tick')).toBe('You said: Hello, cron');
-  const minutes = box.read('stamps').trim().split('\n').map((second) => Math.floor(second / 60) * 60_000);
+  const minutes = box
+    .read('stamps')
+    .trim()
+    .split('\n')
+    .map((second) => Math.floor(second / 60) * 60_000);
   expect(minutes).toEqual([due]);
   expect(runs()).toHaveLength(1);
 }, 180_000);
@@ -52,12 +60,18 @@ test('a run is skipped while the last one works or its script says so, and failu
   const script = (line) => box.write('gate.sh', `#!/bin/sh\n${line}\n`, 0o755);
   const run = async () => JSON.parse((await box.cao('schedule', 'run', 'job', '--json')).stdout);
   box.write('job.md', flowText('name: job\nschedule: 0 25 * * *', 'x'));
-  expect(await box.cao('schedule', 'add', 'job.md')).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('job.md:5') });
+  expect(await box.cao('schedule', 'add', 'job.md')).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('job.md:5'),
+  });
   box.write('job.md', flowText('name: job\nschedule: 0 9 * * 1-5\nscript: gate.sh', '[[say]]'));
   script('echo broken >&2; exit 3');
   await box.ok('schedule', 'add', 'job.md');
   expect((await run()).error.message).toContain('code 3 (broken)');
-  expect(await box.cao('flow', 'list')).toMatchObject({ stdout: expect.stringContaining('0 9 * * 1-5'), stderr: expect.stringMatching(/old name.*broken/s) });
+  expect(await box.cao('flow', 'list')).toMatchObject({
+    stdout: expect.stringContaining('0 9 * * 1-5'),
+    stderr: expect.stringMatching(/old name.*broken/s),
+  });
   script(`echo '{"execute": false}'`);
   expect(await run()).toMatchObject({ executed: false });
   script(`echo '{"execute": true, "output": {"say": "ask"}}'`);

@@ -28,12 +28,27 @@ describe.for(['the binary', 'Node'])('on %s', (runtime) => {
     const box = sandbox();
     const alias = `${box.bin}/cao-server`;
     symlinkSync(runtime === 'Node' ? `${PROJECT}/dist/cao.mjs` : `${box.bin}/cao`, alias);
-    const env = { CAO_API_TOKEN: `key-${process.pid}`, CAO_ALLOWED_HOSTS: 'cao.test', CAO_CORS_ORIGINS: 'https://app.test' };
+    const env = {
+      CAO_API_TOKEN: `key-${process.pid}`,
+      CAO_ALLOWED_HOSTS: 'cao.test',
+      CAO_CORS_ORIGINS: 'https://app.test',
+    };
     const server = await startServer(box, { env, command: runtime === 'Node' ? [process.execPath, alias] : [alias] });
     const authorization = `Bearer ${env.CAO_API_TOKEN}`;
-    const post = (headers, body) => server.call('POST', '/sessions?agent_profile=developer&provider=demo', body, { headers: { authorization, ...headers } });
-    const refusals = [{ host: 'other.test' }, { origin: 'http://other.test' }, { origin: 'null' }, { authorization: '' }, { authorization: 'Bearer x' }];
-    expect(await Promise.all(refusals.map(async (headers) => (await post(headers)).status))).toEqual([400, 403, 403, 401, 401]);
+    const post = (headers, body) =>
+      server.call('POST', '/sessions?agent_profile=developer&provider=demo', body, {
+        headers: { authorization, ...headers },
+      });
+    const refusals = [
+      { host: 'other.test' },
+      { origin: 'http://other.test' },
+      { origin: 'null' },
+      { authorization: '' },
+      { authorization: 'Bearer x' },
+    ];
+    expect(await Promise.all(refusals.map(async (headers) => (await post(headers)).status))).toEqual([
+      400, 403, 403, 401, 401,
+    ]);
     for (const headers of [{ 'content-length': 9 << 20 }, { 'transfer-encoding': 'chunked' }]) {
       const status = await new Promise((resolve, reject) => {
         const sent = request(`${server.url}/sessions`, { method: 'POST', headers: { authorization, ...headers } });
@@ -53,16 +68,24 @@ describe.for(['the binary', 'Node'])('on %s', (runtime) => {
 
     const path = `/terminals/${made.body.id}/ws`;
     const secure = { host: 'cao.test', origin: 'https://cao.test' };
-    const closeCode = (headers, to = path) => openSocket(server.url + to, { headers: { authorization, ...headers } }).closed;
-    expect(await Promise.all([...refusals, secure, { 'x-forwarded-for': '192.0.2.1' }].map((each) => closeCode(each)))).toEqual([4403, 4403, 4403, 4401, 4401, 4403, 4003]);
+    const closeCode = (headers, to = path) =>
+      openSocket(server.url + to, { headers: { authorization, ...headers } }).closed;
+    expect(
+      await Promise.all([...refusals, secure, { 'x-forwarded-for': '192.0.2.1' }].map((each) => closeCode(each))),
+    ).toEqual([4403, 4403, 4403, 4401, 4401, 4403, 4003]);
     expect(await closeCode({}, '/terminals/00000000/ws')).toBe(4004);
 
-    const socket = openSocket(`${await startProxy(server.port)}${path}?token=${env.CAO_API_TOKEN}`, { headers: secure });
+    const socket = openSocket(`${await startProxy(server.port)}${path}?token=${env.CAO_API_TOKEN}`, {
+      headers: secure,
+    });
     await socket.shows('Type a message');
     socket.send({ type: 'resize', cols: 90, rows: 30 });
     socket.send({ type: 'input', data: "ünï ; '#{x}\r" });
     await socket.shows("You said: ünï ; '#{x}");
-    await eventually(async () => (await box.tmux('display', '-p', '-t', made.body.pane, '#{pane_width}x#{pane_height}')) === '90x30', 'the new size');
+    await eventually(
+      async () => (await box.tmux('display', '-p', '-t', made.body.pane, '#{pane_width}x#{pane_height}')) === '90x30',
+      'the new size',
+    );
     await box.ok('shutdown', '--all');
     expect(await socket.closed).toBe(4004);
   });
@@ -75,19 +98,33 @@ test('a turn outlives its server, and the next one has its status and reply', as
   const queued = await first.ok('POST', `/terminals/${box.id}/turns`, { message: 'and then' });
   await first.kill();
   const second = await startServer(box, { port: first.port });
-  expect(await second.ok('GET', `/terminals/${box.id}`)).toMatchObject({ ...(await box.terminal('dev')), status: 'waiting_user_answer', queued: 1 });
+  expect(await second.ok('GET', `/terminals/${box.id}`)).toMatchObject({
+    ...(await box.terminal('dev')),
+    status: 'waiting_user_answer',
+    queued: 1,
+  });
   await second.ok('POST', `/terminals/${box.id}/answer?answer=yes`);
   expect(await second.ok('GET', `/turns/${queued.id}?wait=40`)).toEqual(await box.json('output', 'dev'));
-  expect((await second.ok('GET', `/terminals/${box.id}/turns`))[0]).toMatchObject({ id, reply: 'You said: ask (answered Yes)' });
+  expect((await second.ok('GET', `/terminals/${box.id}/turns`))[0]).toMatchObject({
+    id,
+    reply: 'You said: ask (answered Yes)',
+  });
   expect((await second.ok('GET', `/terminals/${box.id}/output?mode=last`)).output).toBe('You said: and then');
-  expect(await box.cao('serve', '--port', String(first.port))).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('in use') });
+  expect(await box.cao('serve', '--port', String(first.port))).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('in use'),
+  });
 });
 
 test('another address needs a token, and CAO_API_HOST must name this machine', async () => {
   const box = sandbox();
-  expect(await box.cao('serve', '--host', '0.0.0.0', '--port', '0')).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('CAO_API_TOKEN') });
+  expect(await box.cao('serve', '--host', '0.0.0.0', '--port', '0')).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('CAO_API_TOKEN'),
+  });
   const exitCode = async (CAO_API_HOST, ...args) => (await box.cao(...args, { env: { CAO_API_HOST } })).exitCode;
-  for (const args of [['status'], ['session', 'list'], ['mcp-server']]) expect(await exitCode('elsewhere.invalid', ...args)).toBe(2);
+  for (const args of [['status'], ['session', 'list'], ['mcp-server']])
+    expect(await exitCode('elsewhere.invalid', ...args)).toBe(2);
   for (const host of ['localhost', '::1', '0.0.0.0']) expect(await exitCode(host, 'status')).toBe(0);
 });
 
@@ -103,7 +140,12 @@ test.for([
   [undefined, { CAO_ALLOWED_HOSTS: 'a, *.test' }, PROXIED],
   [4403, { CAO_ALLOWED_HOSTS: '*', CAO_WS_ALLOWED_CLIENTS: '*' }, PROXIED, '10.0.0.2'],
   [4003, { CAO_ALLOWED_HOSTS: '*', CAO_FORWARDED_ALLOW_IPS: '10.0.0.0/8' }, PROXIED, '10.0.0.2'],
-  [undefined, { CAO_ALLOWED_HOSTS: '*', CAO_FORWARDED_ALLOW_IPS: '*', CAO_WS_ALLOWED_CLIENTS: '10.0.0.2' }, PROXIED, '::ffff:10.0.0.2'],
+  [
+    undefined,
+    { CAO_ALLOWED_HOSTS: '*', CAO_FORWARDED_ALLOW_IPS: '*', CAO_WS_ALLOWED_CLIENTS: '10.0.0.2' },
+    PROXIED,
+    '::ffff:10.0.0.2',
+  ],
   [4003, {}, { 'x-forwarded-for': '127.0.0.1' }, '10.0.0.2'],
   [4003, {}, { 'x-forwarded-for': '127.0.0.1, 10.0.0.2' }],
   [undefined, { CAO_WS_ALLOWED_ORIGINS: '*' }, { origin: 'http://other.test' }],

@@ -14,7 +14,11 @@ async function openDesk(box, command) {
   const screen = () => tmux('capture-pane', '-p');
   return {
     press: (...keys) => tmux('send-keys', ...keys),
-    shows: (pattern) => eventually(async () => pattern.test(await screen()), async () => `${pattern} in\n${await screen()}`),
+    shows: (pattern) =>
+      eventually(
+        async () => pattern.test(await screen()),
+        async () => `${pattern} in\n${await screen()}`,
+      ),
   };
 }
 
@@ -49,7 +53,11 @@ test('each event has one notice with no server, also across couriers', async () 
   await box.ok('config', 'set', 'notify', 'cat >>notices.jsonl; sleep 600');
   const desk = await openDesk(box, 'cao attach dev');
   await desk.shows(/0:dev/);
-  const notices = () => (box.read('notices.jsonl') ?? '').split('\n').slice(0, -1).map((line) => JSON.parse(line));
+  const notices = () =>
+    (box.read('notices.jsonl') ?? '')
+      .split('\n')
+      .slice(0, -1)
+      .map((line) => JSON.parse(line));
   await Promise.all([box.cao('send', 'dev', 'ask'), desk.shows(/cao: cao-\w+\/dev needs an answer/)]);
   await eventually(() => notices().length === 1, 'a notice');
 
@@ -66,19 +74,42 @@ test('each event has one notice with no server, also across couriers', async () 
   ]);
 });
 
-const member = (id, more) => ({ id, name: id, session_name: 'cao-a', provider: 'demo', status: 'idle', caller_id: null, queued: 0, since: new Date(0).toISOString(), ...more });
+const member = (id, more) => ({
+  id,
+  name: id,
+  session_name: 'cao-a',
+  provider: 'demo',
+  status: 'idle',
+  caller_id: null,
+  queued: 0,
+  since: new Date(0).toISOString(),
+  ...more,
+});
 
 test('a branch with a question rises whole', () => {
-  const members = [member('a'), member('b'), member('c', { caller_id: 'b' }), member('d', { caller_id: 'b', status: 'waiting_user_answer' }), member('e', { status: 'error' })];
+  const members = [
+    member('a'),
+    member('b'),
+    member('c', { caller_id: 'b' }),
+    member('d', { caller_id: 'b', status: 'waiting_user_answer' }),
+    member('e', { status: 'error' }),
+  ];
   expect(byUrgency(members).map(({ id, depth }) => id + depth)).toEqual(['b0', 'd1', 'c1', 'e0', 'a0']);
 });
 
-test.for([[40, 10], [80, 24], [200, 60]])("at %i×%i it fits, and an agent's escapes are dropped", ([columns, rows]) => {
+test.for([
+  [40, 10],
+  [80, 24],
+  [200, 60],
+])("at %i×%i it fits, and an agent's escapes are dropped", ([columns, rows]) => {
   const text = `\x1b]0;title\x07\x1b[2J${'漢字 🙂\t'.repeat(60)}\r\n`.repeat(40);
   const members = byUrgency(Array.from({ length: 100 }, (_, index) => member(`n${index}`)));
   for (const question of [null, { id: 'q', text, choices: [text, 'No'] }]) {
     members[77].question = question;
-    const lines = draw({ members, selected: members[77], screen: text, note: text, now: 0 }, { columns, rows, colour: true });
+    const lines = draw(
+      { members, selected: members[77], screen: text, note: text, now: 0 },
+      { columns, rows, colour: true },
+    );
     expect(lines).toHaveLength(rows);
     expect(Math.max(...lines.map((line) => widthOf(stripEscapes(line))))).toBeLessThanOrEqual(columns);
     expect(lines.join('').replace(/\x1b\[[\d;]+m/g, '')).toMatch(/^\P{Cc}*> n77\P{Cc}*$/u);

@@ -8,7 +8,10 @@ export async function startServer(box, { env, command = [join(box.bin, 'cao'), '
   const child = box.run(command[0], [...command.slice(1), '--port', String(port)], { env });
   let printed = '';
   for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk) => (printed += chunk));
-  const url = await eventually(() => printed.match(/Serving on (\S+)\n/)?.[1], () => `the server: ${printed}`);
+  const url = await eventually(
+    () => printed.match(/Serving on (\S+)\n/)?.[1],
+    () => `the server: ${printed}`,
+  );
 
   /** Never throws on a status. A body that is not text or bytes is sent as JSON. */
   const call = (method, path, body, options = {}) =>
@@ -52,7 +55,11 @@ export function openSocket(url, options) {
   socket.on('message', (data) => (frame = String(data))).on('error', (error) => (frame = error.message));
   return {
     send: (message) => socket.send(JSON.stringify(message)),
-    shows: (text) => eventually(() => frame.includes(text), () => `"${text}" in ${JSON.stringify(frame)}`),
+    shows: (text) =>
+      eventually(
+        () => frame.includes(text),
+        () => `"${text}" in ${JSON.stringify(frame)}`,
+      ),
     closed: new Promise((resolve) => socket.on('close', resolve)),
     close: () => socket.close(),
   };
@@ -63,12 +70,15 @@ export function followEvents(url) {
   const events = [];
   let rest = '';
   const sent = request(`${url}/events`, { agent: false }, (response) =>
-    response.setEncoding('utf8').on('error', () => undefined).on('data', (chunk) => {
-      const blocks = (rest + chunk).split('\n\n');
-      rest = blocks.pop();
-      for (const [, name, data] of blocks.map((block) => block.match(/^event: (\w+)\ndata: (.*)/s) ?? []))
-        if (name) events.push({ name, data: JSON.parse(data) });
-    }),
+    response
+      .setEncoding('utf8')
+      .on('error', () => undefined)
+      .on('data', (chunk) => {
+        const blocks = (rest + chunk).split('\n\n');
+        rest = blocks.pop();
+        for (const [, name, data] of blocks.map((block) => block.match(/^event: (\w+)\ndata: (.*)/s) ?? []))
+          if (name) events.push({ name, data: JSON.parse(data) });
+      }),
   );
   sent.on('error', () => undefined).end();
   return { events, close: () => sent.destroy() };
