@@ -4,7 +4,19 @@ import { printable } from '../status/escapes.ts';
 const graphemes = new Intl.Segmenter();
 const ONE_CELL_EACH = /^[ -~·─-╿]*$/;
 
-export const widthOf = (text: string): number => (ONE_CELL_EACH.test(text) ? text.length : stringWidth(text));
+// Measuring a character is slow, and the same few are drawn again and again.
+const widths = new Map<string, number>();
+
+const charactersOf = (text: string): string[] => Array.from(graphemes.segment(text), ({ segment }) => segment);
+
+function cellsOf(character: string): number {
+  const width = widths.get(character) ?? stringWidth(character);
+  widths.set(character, width);
+  return width;
+}
+
+export const widthOf = (text: string): number =>
+  ONE_CELL_EACH.test(text) ? text.length : charactersOf(text).reduce((sum, character) => sum + cellsOf(character), 0);
 
 /** Anyone's text as one line that a terminal will not act on. */
 export const oneLine = (text: string): string => printable(text).replace(/[\t\r\n]/g, ' ');
@@ -12,13 +24,11 @@ export const oneLine = (text: string): string => printable(text).replace(/[\t\r\
 function take(characters: string[], width: number): string[] {
   let used = 0;
   const over = characters.findIndex((character) => {
-    used += widthOf(character);
+    used += cellsOf(character);
     return used > width;
   });
   return over < 0 ? characters : characters.slice(0, over);
 }
-
-const charactersOf = (text: string): string[] => Array.from(graphemes.segment(text), ({ segment }) => segment);
 
 /** Exactly this many cells: cut at the end, or padded. */
 export function fit(text: string, width: number): string {

@@ -66,9 +66,14 @@ function list({ members, selected, now }: Scene, canvas: Canvas, height: number)
     return `  ${name}${paint(canvas, LOOKS[member.status].colour, status)}${rest.join('').trimEnd()}`;
   };
   const at = selected ? members.indexOf(selected) : 0;
-  const first = Math.max(0, Math.min(at - Math.floor(height / 2), members.length - height));
   const titles = `  ${columns.map(({ title, width }) => fit(title, width)).join('')}`.trimEnd();
-  return [paint(canvas, DIM, titles), ...members.slice(first, first + height).map(row)];
+  const isCut = members.length > height;
+  const first = Math.max(0, Math.min(at - Math.floor((height - 1) / 2), members.length - height + 1));
+  const shown = isCut ? members.slice(first, first + height - 1) : members;
+  const more = isCut
+    ? [paint(canvas, DIM, `  ↑ ${first} above · ↓ ${members.length - first - shown.length} below`)]
+    : [];
+  return [paint(canvas, DIM, titles), ...shown.map(row), ...more];
 }
 
 function questionLines({ text, choices }: Question, canvas: Canvas, height: number): string[] {
@@ -114,7 +119,7 @@ function footer({ entry, note, selected }: Scene, canvas: Canvas): string {
 /** The dashboard, as one line for each row. */
 export function draw(scene: Scene, canvas: Canvas): string[] {
   const room = canvas.rows - 2;
-  const top = scene.members.length > 0 ? list(scene, canvas, Math.max(1, Math.floor(room / 2) - 1)) : [];
+  const top = scene.members.length > 0 ? list(scene, canvas, Math.max(2, Math.floor(room / 2))) : [];
   const body = [...top, ...preview(scene, canvas, room - top.length)];
   return [header(scene, canvas), ...Array.from({ length: room }, (_, row) => body[row] ?? ''), footer(scene, canvas)];
 }

@@ -63,6 +63,7 @@ test('bad input has the status code that clients expect, and starts nothing', as
     [400, 'POST', '/sessions', { ...start, working_directory: 'missing' }],
     [400, 'POST', '/sessions', { ...start, initial_message: ' ' }],
     [400, 'POST', '/sessions', { ...start, engine: 'kas' }],
+    [400, 'POST', '/sessions', { ...start, use_worktree: true }],
     [400, 'POST', '/sessions/cao-a/terminals', { ...start, initial_message: 'hi' }],
     [404, 'POST', '/sessions/cao-none/terminals', start],
     [422, 'POST', '/sessions', '{"agent_profile":'],

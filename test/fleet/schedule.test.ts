@@ -55,6 +55,23 @@ test('two servers fire a flow once, in its minute', async () => {
   expect(runs()).toHaveLength(1);
 }, 180_000);
 
+test('a missed time is made up for at the start, and a script that fails is due again', async () => {
+  const box = sandbox();
+  box.write('gate.sh', '#!/bin/sh\nexit 1\n', 0o755);
+  await box.ok(
+    'schedule',
+    'add',
+    box.write('job.md', flowText('name: job\nschedule: 0 0 29 2 *\nscript: gate.sh', 'x')),
+  );
+  const entry = '../home/.aws/cli-agent-orchestrator/flows/scheduled/job/entry.json';
+  box.write(entry, JSON.stringify({ ...JSON.parse(box.read(entry)), since: 0 }));
+  const server = await startServer(box);
+  await eventually(() => server.log().includes('failed with code 1'), 'the missed run');
+  const { last_run, next_run } = await server.ok('GET', '/flows/job');
+  expect(Date.parse(next_run) - Date.parse(last_run)).toBeLessThanOrEqual(120_000);
+  expect(Date.parse(next_run)).toBeGreaterThan(Date.parse(last_run));
+});
+
 test('a run is skipped while the last one works or its script says so, and failures are told', async () => {
   const box = sandbox();
   const script = (line) => box.write('gate.sh', `#!/bin/sh\n${line}\n`, 0o755);
