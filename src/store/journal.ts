@@ -101,10 +101,10 @@ export class Journal {
     return this.state;
   }
 
-  /** Lets go of the watcher that `changed` keeps, for a process that outlives its waits. */
-  unwatch(): void {
+  /** Lets go of the watcher, which a process that outlives many terminals would run out of. */
+  close(): void {
     this.#watcher?.close();
-    this.#watcher = undefined;
+    this.#watcher = null;
   }
 
   #watch(): void {

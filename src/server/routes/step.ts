@@ -42,7 +42,7 @@ export const stepRoute = route({
     requireRunning(terminal);
     const wait = { timeoutMs: timeout * 1000, signal: call.signal };
     const { turn, stop } = await awaitOwnTurn(terminal, enqueue(terminal, prompt), wait).finally(() =>
-      terminal.journal.unwatch(),
+      terminal.journal.close(),
     );
     const { id, terminal_id, reply, error } = turnView(terminal, turn);
     if (reply === null || error) {

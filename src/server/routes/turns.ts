@@ -20,7 +20,7 @@ async function viewAfter(
 ): Promise<z.infer<typeof TURN>> {
   if (seconds === 0) return turnView(terminal, turn);
   const waited = await awaitTurn(terminal, turn, { timeoutMs: seconds * 1000, signal }).finally(() =>
-    terminal.journal.unwatch(),
+    terminal.journal.close(),
   );
   return turnView(terminal, waited.turn);
 }
