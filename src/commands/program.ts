@@ -3,6 +3,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import { CaoError } from '../errors.ts';
 import { providers } from '../providers/index.ts';
 import { defineConversations } from './conversations-program.ts';
+import { defineFleet } from './fleet-program.ts';
 import { defineRuns } from './run-program.ts';
 import { defineSetup } from './setup-program.ts';
 import { print } from './shared/print.ts';
@@ -152,6 +153,7 @@ function define(program: Command, agentArgs: string[], finish: (exitCode: number
     });
 
   defineRuns(program, { command, launches, takesMessage, collect, agentArgs, finish });
+  defineFleet(program, { inFolder, finish });
   defineSetup(program, { inFolder, takesMessage, collect, finish });
 
   program

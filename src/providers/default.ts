@@ -1,8 +1,8 @@
 import { loadConfig } from '../config/config.ts';
 import type { Context } from '../config/context.ts';
 import { CaoError } from '../errors.ts';
-import { locateProgram } from './program.ts';
 import { loadProvider, loadProviders } from './load.ts';
+import { locateProgram } from './program.ts';
 import type { Provider } from './provider.ts';
 
 const refuse = async (usable: Provider[]): Promise<Provider> => {

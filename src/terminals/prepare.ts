@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import { CaoError } from '../errors.ts';
 import type { Profile } from '../profiles/profile.ts';
 import { describeLimits, limitsOf } from '../profiles/tools.ts';
+import { locateProgram } from '../providers/program.ts';
 import type { Consent, Environment, LaunchPlan, Provider } from '../providers/provider.ts';
 import type { Launch } from '../store/terminal-store.ts';
 import { disk } from '../system/files.ts';
@@ -9,7 +10,6 @@ import { MARKER, selfCommand } from '../system/self.ts';
 import { shellQuote } from '../system/shell.ts';
 import { messageFolderIn } from './input.ts';
 import { type LaunchEnvironment, saveEnvironment, saveRecipe, startScript, writeLaunchFiles } from './launch-files.ts';
-import { locateProgram } from '../providers/program.ts';
 import { mayDelegate, serversFor } from './servers.ts';
 
 export interface Agent {
