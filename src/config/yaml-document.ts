@@ -76,6 +76,8 @@ export class YamlDocument {
           if (!target) fail(node, `a value that starts with "*" is an alias, and this one has no anchor. ${QUOTE}`);
           else if (parents.includes(target)) fail(node, 'an alias is inside its own anchor. Write the value out.');
         } else if (node.anchor) anchors.set(node.anchor, node);
+        // YAML drops a lone "!", which would turn a negated command into its opposite.
+        if (!isAlias(node) && node.tag === '!') fail(node, `a value that starts with "!" loses it. ${QUOTE}`);
         const seen = new Set<string>();
         for (const { key } of isMap(node) ? node.items : []) {
           if (!isScalar(key)) return fail(node, `a key is a list or a map. ${QUOTE}`);

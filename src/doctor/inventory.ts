@@ -4,6 +4,7 @@ import type { Context } from '../config/context.ts';
 import { CaoError } from '../errors.ts';
 import { type LoadedProvider, loadProviders } from '../providers/load.ts';
 import type { Environment } from '../providers/provider.ts';
+import { killGroup } from '../system/processes.ts';
 import { unmarkedEnv } from '../system/self.ts';
 import { commandOf } from '../terminals/launch.ts';
 
@@ -25,15 +26,17 @@ export interface ProviderView {
 
 /** The version that a program prints. It runs outside the repo, whose own settings an agent might act on. */
 export async function versionOf([program = '', ...args]: string[], env: Environment = {}): Promise<string | null> {
-  const { stdout, stderr, failed } = await execa(program, args, {
+  const asking = execa(program, args, {
     cwd: tmpdir(),
     env: { ...unmarkedEnv(), ...env },
     extendEnv: false,
     stdin: 'ignore',
-    timeout: VERSION_LIMIT_MS,
-    killSignal: 'SIGKILL',
+    detached: true,
     reject: false,
   });
+  // The whole group, since a wrapper's child would keep the output open.
+  const timer = setTimeout(() => killGroup(asking.pid), VERSION_LIMIT_MS);
+  const { stdout, stderr, failed } = await asking.finally(() => clearTimeout(timer));
   return failed ? null : (`${stdout}\n${stderr}`.match(/\d+(?:\.\d+)+[a-z]?(?:-\w+(?:\.\w+)*)?/)?.[0] ?? null);
 }
 

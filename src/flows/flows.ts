@@ -3,6 +3,7 @@ import type { Context } from '../config/context.ts';
 import { isFile, pathFrom } from '../config/places.ts';
 import { saveFile } from '../config/save.ts';
 import { CaoError } from '../errors.ts';
+import { disk } from '../system/files.ts';
 import { agentFor } from '../terminals/request.ts';
 import { nextTime } from './cron.ts';
 import { type Flow, parseFlow, readFlow } from './file.ts';
@@ -73,6 +74,9 @@ export async function createFlow({ prompt, ...header }: Flow, context: Context):
   const flow = parseFlow('flow', text);
   await check(flow, context);
   const entry = addEntry(flow.name, ownFile(flow.name));
+  // A file of that name may be someone's flow that is not on the list.
+  const before = disk.read(entry.path);
+  if (before !== undefined && before !== text) saveFile(`${entry.path}.${Date.now()}.bak`, before);
   saveFile(entry.path, text);
   return flowView(entry);
 }

@@ -1,4 +1,5 @@
 import type { Context } from '../config/context.ts';
+import { pathFrom } from '../config/places.ts';
 import { messageOf } from '../errors.ts';
 import { reportOf } from '../status/report.ts';
 import { isQuiet } from '../status/state.ts';
@@ -35,7 +36,9 @@ function isBusy({ journal: { state } }: Terminal): boolean {
 
 async function start({ name, path }: Entry, context: Context): Promise<FlowResult> {
   const { prompt, script, name: _, ...flow } = await readFlow(path);
-  const { execute, output } = script ? await askScript(script, context.cwd) : { execute: true, output: {} };
+  const { execute, output } = script
+    ? await askScript(script, pathFrom(context.cwd, flow.working_directory ?? '.'))
+    : { execute: true, output: {} };
   if (!execute) return skipped('its script said not to run');
   const message = fillPrompt(prompt, output);
   checkMessage(message);

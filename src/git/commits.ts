@@ -1,7 +1,7 @@
 import { cpSync, existsSync, mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { CaoError } from '../errors.ts';
-import { git, tryGit } from './run.ts';
+import { git, refuseEmbedded, tryGit } from './run.ts';
 
 const ANONYMOUS = ['-c', 'user.name=cao', '-c', 'user.email=cao@localhost'];
 
@@ -14,6 +14,29 @@ async function committer(folder: string): Promise<string[]> {
 export const isDirty = async (folder: string): Promise<boolean> =>
   (await git(folder, ['status', '--porcelain', '--untracked-files=normal', '--ignore-submodules=none'])) !== '';
 
+/** What `git add` would take without a word, and save wrongly. */
+async function refuseUnsavable(folder: string): Promise<void> {
+  const conflicted = await git(folder, ['diff', '--name-only', '--diff-filter=U']);
+  if (conflicted)
+    throw new CaoError(
+      'state',
+      `${folder} has unresolved conflicts. Resolve and add them, and run again with --continue.`,
+      { detail: conflicted },
+    );
+  // Among untracked files, only a repository is listed as a folder.
+  const nested = (await git(folder, ['ls-files', '-z', '--others', '--exclude-standard']))
+    .split('\0')
+    .find((path) => path.endsWith('/'));
+  if (nested)
+    throw new CaoError(
+      'state',
+      `${join(folder, nested)} is a repository of its own, so a commit would not hold its files. Remove its .git, and run again with --continue.`,
+    );
+}
+
+export const isOnSomeRef = async (folder: string, commit: string): Promise<boolean> =>
+  (await tryGit(folder, ['for-each-ref', '--count=1', '--contains', commit])).stdout !== '';
+
 /** Commits all that is not ignored. An agent may have left the branch, so this returns where the work now is. */
 export async function commitAll(
   folder: string,
@@ -21,6 +44,7 @@ export async function commitAll(
   message: string,
 ): Promise<{ branch: string; commit: string }> {
   if (await isDirty(folder)) {
+    await refuseUnsavable(folder);
     await git(folder, ['add', '--all']);
     if (!(await tryGit(folder, ['diff', '--cached', '--quiet'])).ok)
       await git(folder, [...(await committer(folder)), 'commit', '--quiet', `--message=${message}`]);
@@ -58,6 +82,7 @@ export async function writeDiff(
  * and the objects that this takes go in `scratch`, so the user's repository gains nothing.
  */
 export async function watchCheckout(folder: string, scratch: string): Promise<(diffFile?: string) => Promise<boolean>> {
+  refuseEmbedded(folder);
   const paths = await git(folder, ['rev-parse', '--git-path', 'index', '--git-path', 'objects']);
   const [index = '', objects = ''] = paths.split('\n').map((path) => resolve(folder, path));
   const env = {

@@ -9,7 +9,17 @@ function gitDirAt(folder: string): string | undefined {
   const dotGit = join(folder, '.git');
   const isLink = statSync(dotGit, { throwIfNoEntry: false })?.isFile();
   const linked = isLink ? disk.read(dotGit)?.match(/^gitdir: (.+?)\r?$/m)?.[1] : undefined;
-  return [resolve(folder, linked ?? dotGit), folder].find(isGitDir);
+  return [resolve(folder, linked ?? dotGit)].find(isGitDir);
+}
+
+const upFrom = (folder: string): string[] =>
+  dirname(folder) === folder ? [folder] : [folder, ...upFrom(dirname(folder))];
+
+/** A folder on the way up to the checkout's root that git would take for a repository. Any commit can hold one. */
+export function embeddedRepository(folder: string): string | undefined {
+  const folders = upFrom(resolve(folder));
+  const root = folders.findIndex(gitDirAt);
+  return folders.slice(0, Math.max(root, 0)).find(isGitDir);
 }
 
 /**
@@ -17,7 +27,8 @@ function gitDirAt(folder: string): string | undefined {
  * would be a third of the cost of `cao status`, and which refuses a checkout that another user owns.
  */
 export function gitCommonDir(folder: string): string | undefined {
-  const gitDir = gitDirAt(folder);
-  if (gitDir) return resolve(gitDir, disk.read(join(gitDir, 'commondir'))?.trim() ?? '.');
-  return dirname(folder) === folder ? undefined : gitCommonDir(dirname(folder));
+  const folders = upFrom(folder);
+  const checkout = folders.find(gitDirAt);
+  const gitDir = checkout ? gitDirAt(checkout) : folders.find(isGitDir);
+  return gitDir && resolve(gitDir, disk.read(join(gitDir, 'commondir'))?.trim() ?? '.');
 }

@@ -1,6 +1,8 @@
 import { spawn } from 'node:child_process';
 import { CaoError, errnoOf } from '../errors.ts';
 
+import { embeddedRepository } from './common-dir.ts';
+
 // Set inside a git hook or alias, these would point every call at that one checkout.
 const UNSET = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined, GIT_COMMON_DIR: undefined };
 // The agent may have written the hooks, and they would run outside its limits.
@@ -43,6 +45,16 @@ export async function git(folder: string, args: string[], env?: NodeJS.ProcessEn
   const result = await tryGit(folder, args, env);
   if (!result.ok) throw gitFailure(folder, result);
   return result.stdout;
+}
+
+/** For a folder that a user named. git would obey the config of an embedded repository, and run what that names. */
+export function refuseEmbedded(folder: string): void {
+  const found = embeddedRepository(folder);
+  if (found)
+    throw new CaoError(
+      'usage',
+      `${found} is a git folder inside a checkout, and its config could run anything. Work from outside it.`,
+    );
 }
 
 /** The commit that a name stands for; undefined if there is none. */

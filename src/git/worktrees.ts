@@ -3,7 +3,7 @@ import { CaoError } from '../errors.ts';
 import { ifPresent } from '../system/files.ts';
 import { until } from '../system/poll.ts';
 import { isDirty } from './commits.ts';
-import { commitOf, type GitResult, git, gitFailure, tryGit } from './run.ts';
+import { commitOf, type GitResult, git, gitFailure, refuseEmbedded, tryGit } from './run.ts';
 
 const RACE_LIMIT_MS = 5000;
 
@@ -24,6 +24,7 @@ export async function checkBranchName(branch: string): Promise<void> {
 }
 
 export async function resolveBase(folder: string, base = 'HEAD'): Promise<string> {
+  refuseEmbedded(folder);
   const commit = (await commitOf(folder, base)) ?? (await commitOf(folder, `origin/${base}`));
   if (commit) return commit;
   await git(folder, ['rev-parse', '--git-dir']);
@@ -59,9 +60,8 @@ export async function removeWorktree(repo: string, path: string): Promise<boolea
   return (await tryGit(repo, ['worktree', 'remove', path])).ok || !existsSync(path);
 }
 
-/** Whether the main checkout, the remote's default branch or a local branch not among `others` has this commit. */
+/** Whether the remote's default branch or a local branch not among `others` has this commit. */
 export async function isMerged(repo: string, commit: string, others: Set<string>): Promise<boolean> {
-  if ((await tryGit(repo, ['merge-base', '--is-ancestor', commit, 'HEAD'])).ok) return true;
   const refs = ['refs/heads', 'refs/remotes/*/HEAD'];
   const holders = await git(repo, ['for-each-ref', '--format=%(refname:lstrip=2)', '--contains', commit, ...refs]);
   return holders.split('\n').some((name) => name && !others.has(name));

@@ -1,4 +1,4 @@
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripEscapes } from '../status/escapes.ts';
 import type { Result, Task } from './task.ts';
@@ -9,7 +9,8 @@ export function artifactFolder(artifacts: string, { slug }: Task): string {
   const folder = join(artifacts, slug);
   mkdirSync(folder, { recursive: true });
   // In the checkout, these files would count as another task's changes.
-  writeFileSync(join(folder, '.gitignore'), [...NAMES, '.gitignore'].map((name) => `/${name}\n`).join(''));
+  if (!existsSync(join(folder, '.gitignore')))
+    writeFileSync(join(folder, '.gitignore'), [...NAMES, '.gitignore'].map((name) => `/${name}\n`).join(''));
   return folder;
 }
 

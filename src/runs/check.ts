@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { printable } from '../status/escapes.ts';
 import { sleep } from '../system/poll.ts';
-import { carrying, listProcesses, signal as sendSignal, withDescendants } from '../system/processes.ts';
+import { carrying, killGroup, listProcesses, signal as sendSignal, withDescendants } from '../system/processes.ts';
 import { limited } from './deadline.ts';
 
 const HEAD_BYTES = 4096;
@@ -70,6 +70,7 @@ export async function runCheck(
     return [exitCode as number | null, name as string | null, signal.aborted] as const;
   });
   endChecks(terminalId);
+  killGroup(child.pid);
   await Promise.race([drained, sleep(DRAIN_MS)]);
   child.stdout.destroy();
   if (code === 0) return undefined;

@@ -30,10 +30,16 @@ function inProse(text: string): unknown[] {
   return values;
 }
 
-/** The JSON values in a reply, the likeliest to be its answer first: all of it, else its code blocks, else its prose, from the end. */
+/** The JSON values in a reply, last first: all of it, or its code blocks and the prose after the last of them. */
 export function jsonIn(reply: string): unknown[] {
   const whole = parsed(reply);
   if (whole.length > 0) return whole;
-  const blocks = [...reply.matchAll(/^ *```\w* *\r?\n(.*?)^ *```/gms)].flatMap(([, block = '']) => parsed(block));
-  return (blocks.length > 0 ? blocks : inProse(reply)).reverse();
+  const blocks = [...reply.matchAll(/^ *```\w* *\r?\n(.*?)^ *```/gms)].filter(
+    ([, block = '']) => parsed(block).length > 0,
+  );
+  const last = blocks.at(-1);
+  const after = inProse(reply.slice(last ? last.index + last[0].length : 0));
+  // After a block, a bracket in prose is more likely a footnote than the answer.
+  const meant = last ? after.filter((value) => !Array.isArray(value)) : after;
+  return [...blocks.flatMap(([, block = '']) => parsed(block)), ...meant].reverse();
 }

@@ -32,10 +32,10 @@ export async function loadSchema(source: string | Loose): Promise<ReplySchema> {
     const judge: ReplySchema['judge'] = (reply) => {
       // An agent may repeat the schema, and that is no answer.
       const values = jsonIn(reply).filter((value) => JSON.stringify(value) !== text);
-      const found = values.findIndex((value) => fits(value));
-      if (found >= 0) return { data: values[found] };
-      if (values.length === 0) return { faults: 'It holds no valid JSON.' };
-      fits(values[0]);
+      // Only the last counts: an earlier one may be a quotation, planted in the code under review.
+      const data = values.find((value) => schema.type !== 'object' || objectOf(value) === value) ?? values[0];
+      if (data === undefined) return { faults: 'It holds no valid JSON.' };
+      if (fits(data)) return { data };
       const faults = (fits.errors ?? []).slice(0, MOST_FAULTS);
       return {
         faults: faults

@@ -1,6 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { CaoError, type ErrorCode, messageOf } from '../errors.ts';
+import { isOnSomeRef } from '../git/commits.ts';
 import { stopwatch } from '../system/poll.ts';
 import { type LaunchOptions, launch } from '../terminals/launch.ts';
 import type { Terminal } from '../terminals/terminal.ts';
@@ -116,7 +117,9 @@ export async function runTask(run: Run, task: Task, parents: Result[]): Promise<
   const earlier = run.ledger?.read(task);
   const note: Note = { fingerprint: run.ledger ? fingerprintOf(task, parents) : '' };
   try {
-    if (earlier?.fingerprint === note.fingerprint && earlier.result?.state === 'passed') {
+    const { state, commit } = earlier?.result ?? {};
+    const hasPassed = earlier?.fingerprint === note.fingerprint && state === 'passed';
+    if (earlier?.result && hasPassed && (!commit || (await isOnSomeRef(task.folder, commit)))) {
       const carried = { ...earlier.result, carried_over: true };
       if (run.artifacts) writeArtifacts(artifactFolder(run.artifacts, task), carried);
       return carried;

@@ -54,7 +54,7 @@ export function stateRoots(): string[] {
   return [...new Set([stateRoot(), ...readable.sort()].map((root) => ifPresent(() => realpathSync(root)) ?? root))];
 }
 
-function noteRoot(root: string): void {
+export function noteRoot(root: string): void {
   const path = join(rootIndex(), digest(root));
   try {
     mkdirSync(rootIndex(), PRIVATE_FOLDER);
@@ -65,7 +65,6 @@ function noteRoot(root: string): void {
 }
 
 export function createRoot(root: string): void {
-  noteRoot(root);
   for (const folder of ['terminals', 'live']) mkdirSync(join(root, folder), PRIVATE_FOLDER);
   if (!existsSync(join(root, 'version'))) replaceFile(join(root, 'version'), `${FORMAT}\n`);
 }

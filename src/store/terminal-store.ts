@@ -6,7 +6,7 @@ import type { ProcessId } from '../status/records.ts';
 import { disk, PRIVATE_FILE, PRIVATE_FOLDER, replaceFile } from '../system/files.ts';
 import { parseObject } from '../system/json.ts';
 import { Journal } from './journal.ts';
-import { createRoot } from './root.ts';
+import { createRoot, noteRoot } from './root.ts';
 
 /** What is fixed at a terminal's launch. This is a stored format: add to it, and change nothing. */
 export interface Launch {
@@ -65,6 +65,7 @@ export class TerminalStore {
   static create(root: string, launch: Launch): TerminalStore {
     const store = new TerminalStore(root, launch);
     createRoot(root);
+    noteRoot(root);
     mkdirSync(join(store.#folder, 'bodies'), PRIVATE_FOLDER);
     writeFileSync(join(store.#folder, 'journal'), '', { ...PRIVATE_FILE, flag: 'wx' });
     writeFileSync(join(root, 'live', launch.id), '', PRIVATE_FILE);

@@ -86,6 +86,15 @@ export function signal(target: ProcessId, name: NodeJS.Signals): void {
   }
 }
 
+/** Ends what is left of the process group of a child that was started detached. */
+export function killGroup(pid: number | undefined): void {
+  try {
+    if (pid) process.kill(-pid, 'SIGKILL');
+  } catch {
+    // Nothing is left of it.
+  }
+}
+
 /** In a session of its own, so that no signal meant for its parent's terminal reaches it. */
 export function startDetached([program, ...args]: [string, ...string[]], env: NodeJS.ProcessEnv): void {
   spawn(program, args, { detached: true, stdio: 'ignore', cwd: '/', env }).unref();

@@ -9,9 +9,10 @@ import { messageFolderIn } from './input.ts';
 import { writeOutsideFiles } from './outside-files.ts';
 import { writePreamble } from './preamble.ts';
 
-// What describes the caller's terminal and not the pane, and what a shell sets itself or refuses to assign.
+// What describes the caller's terminal and not the pane, what a shell sets itself or refuses to assign, and
+// the token with which a limited agent could start an unlimited one.
 const NOT_PASSED_ON =
-  /^(TERM|TERM_PROGRAM(_VERSION)?|TMUX|TMUX_PANE|COLUMNS|LINES|PWD|OLDPWD|_|SHELLOPTS|BASHOPTS|E?UID|PPID|OPTIND)$/;
+  /^(TERM|TERM_PROGRAM(_VERSION)?|TMUX|TMUX_PANE|COLUMNS|LINES|PWD|OLDPWD|_|SHELLOPTS|BASHOPTS|E?UID|PPID|OPTIND|CAO_API_TOKEN)$/;
 
 export const scriptIn = (folder: string): string => join(folder, 'start.sh');
 

@@ -1,6 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { CaoError } from '../errors.ts';
+import { gitCommonDir } from '../git/common-dir.ts';
 import type { Consent, Environment } from '../providers/provider.ts';
 import { launchRoot, stateRoot } from '../store/root.ts';
 import { type Launch, randomHex, TerminalStore } from '../store/terminal-store.ts';
@@ -107,7 +108,10 @@ async function prepare(seat: Seat, options: LaunchOptions, venue: Venue, made: M
     caller: caller?.id ?? null,
     depth: caller ? caller.depth + 1 : 0,
     delegates: profile.delegates ?? null,
-    trustRepo: options.trustRepo,
+    // Trust was given to the repository that the command runs in.
+    trustRepo:
+      options.trustRepo &&
+      (options.parent !== undefined || gitCommonDir(options.workingDirectory) === gitCommonDir(process.cwd())),
     tmux: venue.server,
     launcher: thisProcess(),
     launchedAt: venue.launchedAt,

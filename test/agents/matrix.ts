@@ -1,24 +1,24 @@
 import { onTestFinished } from 'vitest';
-import { AGENTS } from '../lab/agents/index.ts';
+import { AGENTS, VENDORS } from '../lab/agents/index.ts';
 import { Lab, PLACES } from '../lab/lab.ts';
 import { IS_ROOT } from '../support/sandbox.ts';
 
 export const FULL = process.env.CAO_TEST_MATRIX === 'full';
+const WIDE = process.env.CAO_TEST_MATRIX === 'wide';
 const USERS = IS_ROOT ? ['root', 'unprivileged'] : ['unprivileged'];
 const SETTINGS = PLACES.flatMap((place) => USERS.map((user) => ({ user, place })));
 
 /**
- * The settings that a scenario runs in. The full matrix is every user in every place. The cut takes `count` of
- * them, starting at `from` and one further for each agent, so that the scenarios between them meet all.
+ * The settings that a scenario runs in. The full matrix is every user in every place, with each of `hooks`. The cut,
+ * which must fit CI's time, takes one setting: `from`, and one further for each agent, so that the scenarios between
+ * them meet all. It gives the agents outside VENDORS only the first of `hooks`, and none if `others` is false.
  */
-export function cells({ from = 0, count = 1, hooks = [true] } = {}) {
+export function cells({ from = 0, hooks = [true], others = true } = {}) {
+  const columnsOf = (agent) => (FULL || WIDE || VENDORS.includes(agent) ? hooks : hooks.slice(0, Number(others)));
   return AGENTS.flatMap((agent, row) =>
-    hooks.flatMap((hooked, column) => {
+    columnsOf(agent).flatMap((hooked, column) => {
       const start = from + row + column * 3;
-      const cut = Array.from(
-        { length: Math.min(count, SETTINGS.length) },
-        (_, index) => SETTINGS[(start + index) % SETTINGS.length],
-      );
+      const cut = [SETTINGS[start % SETTINGS.length]];
       return (FULL ? SETTINGS : cut).map(({ user, place }) => ({
         agent,
         user,

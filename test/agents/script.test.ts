@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { say, shell } from '../lab/model/server.ts';
 import { eventually } from '../support/eventually.ts';
-import { cells, labFor } from './matrix.ts';
+import { cells, FULL, labFor } from './matrix.ts';
 
 const SCRIPT = `set -eu
 message=$1; shift
@@ -30,7 +30,7 @@ const noneLeft = (lab, kept = []) =>
     2000,
   );
 
-describe.for(cells({ count: 2, hooks: [true, false] }))('$title', (cell) => {
+describe.for(cells({ hooks: [true, false] }))('$title', (cell) => {
   test('a script launches, sends and shuts down, and leaves all as it was', async () => {
     const lab = await labFor(cell);
     await lab.tmux('new-session', '-d', '-s', 'mine', 'cat');
@@ -54,41 +54,42 @@ describe.for(cells({ count: 2, hooks: [true, false] }))('$title', (cell) => {
   });
 });
 
-describe.for(cells({ from: 2, hooks: [true, false] }).filter(({ agent }) => agent.keyVariable))(
-  '$title, empty HOME',
-  (cell) => {
-    const { keyVariable, needsKey = true, firstRun } = cell.agent;
+describe.for(
+  cells({ from: 2, hooks: FULL ? [true, false] : [true], others: false }).filter(({ agent }) => agent.keyVariable),
+)('$title, empty HOME', (cell) => {
+  const { keyVariable, needsKey = true, firstRun } = cell.agent;
 
-    async function emptyHome(key) {
-      const lab = await labFor(cell, []);
-      const { env, args = [] } = firstRun(lab.model.url, lab);
-      Object.assign(lab.env, env, key && { [keyVariable]: key });
-      return { lab, flags: [...cell.flags, '--', ...args] };
-    }
+  async function emptyHome(key) {
+    const lab = await labFor(cell, []);
+    const { env, args = [] } = firstRun(lab.model.url, lab);
+    Object.assign(lab.env, env, key && { [keyVariable]: key });
+    return { lab, flags: [...cell.flags, '--', ...args] };
+  }
 
-    test('the key is enough, and is shown and kept nowhere', async () => {
-      const { lab, flags } = await emptyHome(KEY);
-      const result = await runScript(lab, `Go [[shell:true]] ${say('It is done.')}`, flags);
-      expect(result).toMatchObject({ exitCode: 0, stdout: 'idle\nIt is done.\ncompleted' });
-      expect(JSON.stringify(lab.model.requests[0].headers)).toContain(KEY);
-      await noneLeft(lab);
-      // The end of a key counts too: that is the part that agents show and save.
-      const found = await lab.run('grep', ['-rlF', '--exclude-dir=bin', '-D', 'skip', KEY.slice(-16), lab.root]);
-      expect([found.exitCode, found.stdout]).toEqual([1, '']);
-      expect(result.stderr).not.toContain(KEY.slice(-16));
-    });
+  test('the key is enough, and is shown and kept nowhere', async () => {
+    const { lab, flags } = await emptyHome(KEY);
+    const result = await runScript(lab, `Go [[shell:true]] ${say('It is done.')}`, flags);
+    expect(result).toMatchObject({ exitCode: 0, stdout: 'idle\nIt is done.\ncompleted' });
+    expect(JSON.stringify(lab.model.requests[0].headers)).toContain(KEY);
+    await noneLeft(lab);
+    // The end of a key counts too: that is the part that agents show and save.
+    const found = await lab.run('grep', ['-rlF', '--exclude-dir=bin', '-D', 'skip', KEY.slice(-16), lab.root]);
+    expect([found.exitCode, found.stdout]).toEqual([1, '']);
+    expect(result.stderr).not.toContain(KEY.slice(-16));
+  });
 
-    test.runIf(needsKey)('with no key it fails and names the variable', async () => {
-      const { lab, flags } = await emptyHome();
-      const result = await lab.cao('launch', 'Hello', '--auto-approve', '--json', ...flags);
-      const { error, turn } = JSON.parse(result.stdout);
-      expect([result.exitCode, (error ?? turn.error).code]).toEqual([4, 'not_signed_in']);
-      expect(result.stderr).toContain(keyVariable);
-    });
-  },
-);
+  test.runIf(needsKey)('with no key it fails and names the variable', async () => {
+    const { lab, flags } = await emptyHome();
+    const result = await lab.cao('launch', 'Hello', '--auto-approve', '--json', ...flags);
+    const { error, turn } = JSON.parse(result.stdout);
+    expect([result.exitCode, (error ?? turn.error).code]).toEqual([4, 'not_signed_in']);
+    expect(result.stderr).toContain(keyVariable);
+  });
+});
 
-describe.for(cells({ from: 4, hooks: [true, false] }).filter(({ agent }) => agent.asksTrust))('$title', (cell) => {
+describe.for(
+  cells({ from: 4, hooks: FULL ? [true, false] : [false], others: false }).filter(({ agent }) => agent.asksTrust),
+)('$title', (cell) => {
   test('with no consent the trust dialog stays open until it is answered', async () => {
     const lab = await labFor(cell);
     const result = await lab.cao('launch', ...cell.flags);

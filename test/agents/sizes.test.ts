@@ -11,7 +11,7 @@ const SIZES = [
 ];
 
 // With no hooks, so that the screen has to tell.
-describe.for(cells({ from: 1, hooks: [false] }))('$title', (cell) => {
+describe.for(cells({ from: 1, hooks: [false], others: false }))('$title', (cell) => {
   let lab: Lab;
   const send = (message, ...flags) => lab.cao('send', 'dev', '--timeout', '30', message, ...flags);
   const resize = async (columns, rows) =>

@@ -7,7 +7,7 @@ import { cells, FULL, labFor, openLab } from './matrix.ts';
 const task = (message, more) => ({ agent_profile: 'developer', message, ...more });
 const outputsIn = (text) => [...text.replaceAll('\\"', '"').matchAll(/"output":"(.*?)"/g)].map(([, output]) => output);
 
-describe.for(cells({ from: 4 }))('$title', (cell) => {
+describe.for(cells({ from: 4, others: false }))('$title', (cell) => {
   let lab: Lab;
   // The cut starts the real CLI only for the workers that need one.
   const light = (text) => (FULL ? task(say(text)) : task(text, { provider: 'demo' }));

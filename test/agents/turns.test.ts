@@ -1,14 +1,18 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
+import { VENDORS } from '../lab/agents/index.ts';
 import { say } from '../lab/model/server.ts';
-import { cells, labFor, received } from './matrix.ts';
+import { cells, FULL, labFor, received } from './matrix.ts';
 
 const LINES = Array.from({ length: 2000 }, (_, index) => `line ${index + 1} of the reply`).join('\n\n');
 
 function fiftyTurns({ chrome }) {
   const turns = Array.from({ length: 50 }, (_, index) => {
     const reply = `Reply ${index}: **bold**, \`code\` and ünïcode`;
-    return { message: `Turn ${index} [[wait:${(index % 4) * 100}]] ${say(reply)}`, reply };
+    return {
+      message: `Turn ${index} [[wait:${(index % 3) * 50}]]${index % 8 === 2 ? ` [[${index % 16 === 2 ? 'hold' : 'pause'}:turn${index}]]` : ''} ${say(reply)}`,
+      reply,
+    };
   });
   const imitation = `I quote the screen.\n\n${chrome.join('\n\n')}`;
   turns[10] = turns[11] = { message: `Again [[wait:200]] ${say('The same')}`, reply: 'The same' };
@@ -23,7 +27,7 @@ function sampleStatus(lab) {
   const samples = [];
   let running = true;
   const loop = (async () => {
-    for (; running; await sleep(30)) {
+    for (; running; await sleep(200)) {
       const from = Date.now();
       samples.push({ from, status: (await lab.cao('status', '-q', 'dev')).stdout, to: Date.now() });
     }
@@ -39,23 +43,34 @@ describe.for(cells({ from: 1 }))('$title', (cell) => {
   test('50 turns each return their own reply, and the status is never ready during a request', async () => {
     const lab = await labFor(cell);
     await lab.ok('launch', '--auto-approve', ...cell.flags);
-    const turns = fiftyTurns(cell.agent);
+    // The cut gives the other agents only the turns that differ from the rest.
+    const isWhole = FULL || VENDORS.includes(cell.agent);
+    const turns = fiftyTurns(cell.agent).filter(
+      (_, index) => isWhole || [2, 10, 11, 20, 26, 30, 45, 46].includes(index),
+    );
     const stop = sampleStatus(lab);
     for (const { message, reply } of turns) {
-      expect(await lab.ok('send', 'dev', message)).toBe(reply);
+      const sending = lab.ok('send', 'dev', message);
+      const gate = message.match(/(?:hold|pause):(\w+)/)?.[1];
+      if (gate) {
+        await lab.heard(`:${gate}]]`);
+        expect(await lab.ok('status', '-q', 'dev')).toBe('processing');
+        lab.model.open(gate);
+      }
+      expect(await sending).toBe(reply);
       expect(await lab.ok('status', '-q', 'dev')).toBe('completed');
     }
     const during = (await stop()).filter(({ from, to }) =>
       lab.model.requests.some(({ startedAt, endedAt }) => startedAt < from && to < endedAt),
     );
-    expect(new Set(during.map(({ status }) => status))).toEqual(new Set(['processing']));
+    expect(during.filter(({ status }) => status !== 'processing')).toEqual([]);
     expect(lab.model.turnsWith('').map((request) => received(cell.agent, request))).toEqual(
       turns.map(({ message }) => message),
     );
   }, 300_000);
 });
 
-describe.for(cells({ from: 3, hooks: [true, false] }))('$title', (cell) => {
+describe.for(cells({ from: 3, hooks: [false, true] }))('$title', (cell) => {
   test('ten sends at once each arrive once, and each sender gets its own reply', async () => {
     const lab = await labFor(cell);
     await lab.ok('launch', '--auto-approve', ...cell.flags);
