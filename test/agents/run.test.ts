@@ -4,7 +4,7 @@ import { say, shell } from '../lab/model/server.ts';
 import { byName, elementsOf, taskFile } from '../support/runs.ts';
 import { cells, FULL, labFor } from './matrix.ts';
 
-const ALL = cells({ from: 1 });
+const ALL = cells({ from: 1, others: false });
 const PATIENT = ['--ready-timeout', '0'];
 
 test.for(ALL)(
