@@ -14,6 +14,8 @@ import { providerOf, type Terminal } from './terminal.ts';
 const SELECT_LIMIT_MS = 20_000;
 // Agents drop keys that come just as a dialog opens, so a key with no effect is pressed again.
 const MOVE_AGAIN_MS = 200;
+const STAYS_MS = 400;
+const STAYS_LIMIT_MS = 5000;
 const ENTER_AGAIN_MS = 1500;
 const ENTERS = 3;
 
@@ -29,16 +31,24 @@ async function reread(terminal: Terminal, dialog: OpenDialog): Promise<OpenDialo
   return now && sameDialog(now, dialog) ? now : undefined;
 }
 
-/** Moves the cursor and sees it arrive: in some dialogs, Enter on the wrong line exits or approves. */
+/**
+ * Moves the cursor, and sees it arrive and stay: in some dialogs, Enter on the wrong line exits or approves, and a
+ * dialog that has just opened may be drawn afresh with the cursor back where it began.
+ */
 async function select(terminal: Terminal, dialog: OpenDialog, index: number): Promise<void> {
   const elapsed = stopwatch();
-  for (let now = await reread(terminal, dialog); now?.selected !== index; now = await reread(terminal, dialog)) {
-    if (!now || elapsed() > SELECT_LIMIT_MS) throw stillOpen(terminal);
-    const { selected } = now;
+  for (let isSure = true; ; ) {
+    const selected = (await reread(terminal, dialog))?.selected;
+    if (selected === index && isSure) return;
+    if (selected === undefined || elapsed() > SELECT_LIMIT_MS) throw stillOpen(terminal);
     // With no cursor drawn, the dialog is not taking keys yet.
-    if (selected >= 0) await press(terminal, [selected < index ? 'Down' : 'Up']);
+    if (selected >= 0 && selected !== index) await press(terminal, [selected < index ? 'Down' : 'Up']);
     const hasMoved = async (): Promise<boolean> => (await reread(terminal, dialog))?.selected !== selected;
-    await takesEffect(terminal, hasMoved, MOVE_AGAIN_MS + elapsed() / 2);
+    if (selected === index) isSure = !(await takesEffect(terminal, hasMoved, STAYS_MS, STAYS_LIMIT_MS));
+    else {
+      await takesEffect(terminal, hasMoved, MOVE_AGAIN_MS + elapsed() / 2);
+      isSure = false;
+    }
   }
 }
 

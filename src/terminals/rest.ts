@@ -22,11 +22,12 @@ export async function takesEffect(
   terminal: Terminal,
   shows: () => Promise<boolean>,
   leastMs: number,
+  mostMs = LIMIT_MS,
 ): Promise<boolean> {
   const [elapsed, isResting] = [stopwatch(), restWatch(terminal)];
   const outcome = await until(async () => {
     const wasDropped = elapsed() >= leastMs && isResting();
     return (await shows()) ? 'shown' : wasDropped && 'dropped';
-  }, LIMIT_MS);
+  }, mostMs);
   return outcome === 'shown';
 }

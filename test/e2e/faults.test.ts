@@ -139,6 +139,11 @@ describe('start-up', () => {
     ).toBe('\x1b[B\r');
   });
 
+  test('a dialog whose cursor jumps back to "exit" does not get Enter there', async () => {
+    const box = withMock({ dialog: 'Trust this folder?', resets: 1 });
+    expect(await box.launch('hello')).toMatchObject({ exitCode: 0, stdout: 'Got 5' });
+  });
+
   test('an unknown dialog is left alone, and the terminal stays', async () => {
     const box = withMock({ dialog: 'Care for a survey?' });
     const { exitCode, stderr } = await box.launch('hello');

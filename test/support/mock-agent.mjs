@@ -60,6 +60,11 @@ function submit() {
 function press(key) {
   if (state.dialog) {
     if (key === '\x1b[B') grind();
+    if (key === '\x1b[B' && options.resets-- > 0) {
+      // Drawn afresh: the cursor is back at once, and that shows a moment later.
+      setImmediate(() => Object.assign(state, { selected: 0 }));
+      setTimeout(paint, 100);
+    }
     if (key === '\x1b[B') state.selected = 1 - state.selected;
     if (key === '\r' && state.selected === 0) process.exit(0);
     if (key === '\r') state.dialog = undefined;
