@@ -3,19 +3,27 @@ import { stripEscapes } from '../status/escapes.ts';
 import { matches } from '../status/rules.ts';
 import { isSettled } from '../status/screen.ts';
 import { backOff, sleep, stopwatch, until } from '../system/poll.ts';
+import { collectExitCodes } from '../tmux/windows.ts';
 import { choose } from './answer.ts';
 import { hasExited, type Look, observe, screenOf } from './observe.ts';
-import { providerOf, type Terminal } from './terminal.ts';
+import { addressOf, providerOf, type Terminal } from './terminal.ts';
 import { isAsking, type WaitOptions } from './wait.ts';
 
 const SHOWN_LINES = 30;
 const SLOWEST_POLL_MS = 20;
-const EXIT_CODE_LIMIT_MS = 500;
+const EXIT_CODE_LIMIT_MS = 2000;
 
 async function lastScreen(terminal: Terminal): Promise<string | undefined> {
   const lines = stripEscapes((await screenOf(terminal, true)) ?? '').split('\n');
   const shown = lines.filter((line) => line.trim()).slice(-SHOWN_LINES);
   return shown.length > 0 ? `Its last screen:\n${shown.map((line) => `  ${line.trimEnd()}`).join('\n')}` : undefined;
+}
+
+/** It comes a moment after the pane has closed, and there is none after a signal. */
+async function exitCodeOf(terminal: Terminal): Promise<string | undefined> {
+  const address = addressOf(terminal);
+  if (address) await collectExitCodes(address.server);
+  return (await observe(terminal)).capture?.exitCode?.toString();
 }
 
 /** Answers a start-up dialog that cao knows, if the user has consented. */
@@ -37,8 +45,7 @@ export async function awaitStartup(terminal: Terminal, { timeoutMs, signal }: Wa
     const look = await observe(terminal);
     const { reading } = look;
     if (hasExited(look)) {
-      // tmux learns the code a moment after the pane has closed, and there is none after a signal.
-      const code = await until(async () => (await observe(terminal)).capture?.exitCode?.toString(), EXIT_CODE_LIMIT_MS);
+      const code = await until(() => exitCodeOf(terminal), EXIT_CODE_LIMIT_MS);
       const how = code ? ` with code ${code}` : '';
       const message = `${label} exited${how} while it was starting. Mend what it reports, and launch again.`;
       throw new CaoError('launch_failed', message, { detail: await lastScreen(terminal) });

@@ -90,6 +90,11 @@ export async function findPane(server: Server, owner: string): Promise<{ id: str
   return id ? { id, pid: dead === '1' ? undefined : Number(pid) } : undefined;
 }
 
+/** tmux can miss the signal that a pane's process has ended, and then learns its code only when another child ends. */
+export async function collectExitCodes(server: Server): Promise<void> {
+  await tmux(server, [['run-shell', 'true']]);
+}
+
 export async function closePane(server: Server, pane: string): Promise<void> {
   await tmux(server, [['kill-pane', '-t', pane]]);
 }
