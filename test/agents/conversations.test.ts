@@ -68,6 +68,14 @@ describe.for(AGENTS.filter(({ id }) => id in BY_HAND))('$id', (agent) => {
     const lab = await labFor({ agent });
     lab.git('worktree', 'add', '-q', '../linked');
     await lab.ok('hooks', 'install');
+    if (id === 'claude_code') {
+      // Its trust dialog can put the cursor back on "exit" under a quick Enter, so the folders are trusted already.
+      const path = join(lab.home, '.claude.json');
+      const projects = Object.fromEntries(
+        [lab.repo, lab.path('../linked')].map((folder) => [folder, { hasTrustDialogAccepted: true }]),
+      );
+      lab.write(path, JSON.stringify({ ...JSON.parse(lab.read(path)), projects }));
+    }
     const earlier = [];
     for (const [index, worktree] of [lab.repo, lab.path('../linked')].entries()) {
       const reaches = (fields) => listed(lab, [...earlier, { provider: id, worktree, terminal_id: null, ...fields }]);
