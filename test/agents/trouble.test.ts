@@ -1,11 +1,12 @@
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { until } from '../../src/system/poll.ts';
 import type { Lab } from '../lab/lab.ts';
 import { say } from '../lab/model/server.ts';
 import { eventually } from '../support/eventually.ts';
 import { cells, openLab, received } from './matrix.ts';
 
 // These run in order in one terminal, so each also shows that the one before left it usable.
-describe.for(cells({ from: 2, hooks: [true, false] }))('$title', (cell) => {
+describe.for(cells({ from: 2, hooks: [true, false], others: false }))('$title', (cell) => {
   const { agent } = cell;
   const { interruptKeys = ['Escape'], refusal = 'interrupted' } = agent;
   let lab: Lab;
@@ -79,8 +80,13 @@ describe.for(cells({ from: 2, hooks: [true, false] }))('$title', (cell) => {
     ['while it streams', '[[lines:5]] [[pause:late]]', ({ paused }) => paused],
   ])('Esc %s exits 4', async ([, script, isReached]) => {
     const sending = send('--json', script);
-    await lab.heard(script.split('\n')[0], isReached);
-    for (const key of interruptKeys) await lab.press('dev', key);
+    const request = await lab.heard(script.split('\n')[0], isReached);
+    const isDropped = () => Number.isFinite(request.endedAt);
+    // A busy agent reads a pair of keys as one, and a person then presses them again.
+    await eventually(async () => {
+      for (const key of interruptKeys) await lab.press('dev', key);
+      return interruptKeys.length === 1 || until(isDropped, 4000);
+    }, 'the agent to drop its request');
     expect(await ending(sending)).toEqual([4, 'interrupted', 'interrupted']);
     expect(await lab.terminal('dev')).toMatchObject({ status: 'idle', reason: 'interrupted' });
     await expectCleanTurn();
