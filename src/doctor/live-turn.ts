@@ -37,7 +37,7 @@ function hookEvents(terminal: Terminal): AgentEvent[] {
   return entries.map(({ event, body }) => (body ? withText(event, terminal.readBody(body)) : event));
 }
 
-/** The turn ran at least from when it began until the conversation on screen last changed. */
+/** The turn ran at least until the conversation on screen last changed, or while hooks had told only of its start. */
 async function watch(
   terminal: Terminal,
   turn: Turn,
@@ -54,7 +54,8 @@ async function watch(
     const now = current(terminal, turn);
     if (now.phase !== 'queued' && (running || isOpen(now))) {
       if (now.phase === 'began') running ??= stopwatch();
-      if (reading.mark !== during.at(-1)?.mark) busyMs = askedAt;
+      const isUnderWay = terminal.journal.state.hooks.at(-1)?.event.type === 'prompt';
+      if (isUnderWay || reading.mark !== during.at(-1)?.mark) busyMs = askedAt;
       during.push(reading);
     }
     await sleep(SAMPLE_EVERY_MS);
