@@ -4,18 +4,16 @@ import { pathFrom, repoRoot } from '../config/places.ts';
 import { CaoError } from '../errors.ts';
 import { gitCommonDir } from '../git/common-dir.ts';
 import { isPath } from '../profiles/lookup.ts';
-import { loadProfile, mayStart } from '../profiles/profile.ts';
-import { defaultProvider } from '../providers/default.ts';
-import { loadProvider } from '../providers/load.ts';
+import { mayStart } from '../profiles/profile.ts';
 import { ifPresent } from '../system/files.ts';
 import { numberOf } from '../system/json.ts';
 import { launch } from '../terminals/launch.ts';
+import { agentFor, READY_LIMIT_MS } from '../terminals/request.ts';
 import { listedTerminals } from '../terminals/targets.ts';
 import type { Terminal } from '../terminals/terminal.ts';
 import type { Client } from './client.ts';
 import { checkLimit } from './limits.ts';
 
-const READY_LIMIT_MS = 120_000;
 const OUTSIDE_SESSION = `cao-mcp-${process.pid}`;
 
 export interface WorkerRequest {
@@ -64,9 +62,8 @@ async function start(client: Client, request: WorkerRequest): Promise<Terminal> 
     env,
   );
 
-  const profile = await loadProfile(request.agent_profile, profiles);
-  const named = request.provider || profile.provider || caller?.launch.provider;
-  const provider = await (named ? loadProvider(named, profiles) : defaultProvider(profiles));
+  const wanted = { agent_profile: request.agent_profile, provider: request.provider ?? undefined };
+  const { profile, provider } = await agentFor(wanted, profiles, caller?.launch.provider);
   const workingDirectory = folderFor(client, request.working_directory || '.');
   const [worker] = await launch(
     {

@@ -12,7 +12,7 @@ import { type Agent, launch } from './launch.ts';
 import { savedEnvironment } from './launch-files.ts';
 import type { Terminal } from './terminal.ts';
 
-const READY_LIMIT_MS = 120_000;
+export const READY_LIMIT_MS = 120_000;
 
 /** A launch as the HTTP API and a flow's file word it. */
 export interface LaunchRequest {

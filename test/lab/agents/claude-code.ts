@@ -1,4 +1,5 @@
 import { shell, tool } from '../model/server.ts';
+import { COLOUR } from './question.ts';
 
 const QUIET = { CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1', DISABLE_AUTOUPDATER: '1' };
 
@@ -14,19 +15,7 @@ export const claudeCode = {
   settings: ['.claude/settings.json', '.claude/settings.local.json'],
   asksTrust: true,
   askedTouch: (file) => shell(`touch ${file}`),
-  question: tool('AskUserQuestion', {
-    questions: [
-      {
-        question: 'Which colour?',
-        header: 'Colour',
-        multiSelect: false,
-        options: [
-          { label: 'Red', description: 'Warm' },
-          { label: 'Blue', description: 'Cold' },
-        ],
-      },
-    ],
-  }),
+  question: tool('AskUserQuestion', { questions: [{ ...COLOUR, multiSelect: false }] }),
   tools: {
     read: (file_path) => tool('Read', { file_path }),
     write: (file_path, content) => tool('Write', { file_path, content }),

@@ -1,4 +1,5 @@
 import { shell, tool } from '../model/server.ts';
+import { COLOUR } from './question.ts';
 
 const QUIET = {
   general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
@@ -24,19 +25,7 @@ export const geminiCli = {
   settings: ['.gemini/settings.json', '.gemini/trustedFolders.json', '.gemini/GEMINI.md'],
   asksTrust: true,
   askedTouch: (file) => shell(`touch ${file}`),
-  question: tool('ask_user', {
-    questions: [
-      {
-        question: 'Which colour?',
-        header: 'Colour',
-        type: 'choice',
-        options: [
-          { label: 'Red', description: 'Warm' },
-          { label: 'Blue', description: 'Cold' },
-        ],
-      },
-    ],
-  }),
+  question: tool('ask_user', { questions: [{ ...COLOUR, type: 'choice' }] }),
   tools: {
     read: (file_path) => tool('read_file', { file_path }),
     write: (file_path, content) => tool('write_file', { file_path, content }),

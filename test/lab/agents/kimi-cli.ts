@@ -1,4 +1,5 @@
 import { shell, tool } from '../model/server.ts';
+import { COLOUR } from './question.ts';
 
 const QUIET = { KIMI_DISABLE_TELEMETRY: '1', KIMI_CODE_NO_AUTO_UPDATE: '1' };
 
@@ -29,18 +30,7 @@ export const kimiCli = {
   asksTrust: true,
   askedTouch: (file) => shell(`touch ${file}`),
   refusal: 'completed',
-  question: tool('AskUserQuestion', {
-    questions: [
-      {
-        question: 'Which colour?',
-        header: 'Colour',
-        options: [
-          { label: 'Red', description: 'Warm' },
-          { label: 'Blue', description: 'Cold' },
-        ],
-      },
-    ],
-  }),
+  question: tool('AskUserQuestion', { questions: [COLOUR] }),
   tools: {
     read: (path) => tool('Read', { path }),
     write: (path, content) => tool('Write', { path, content }),

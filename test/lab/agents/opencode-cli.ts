@@ -1,4 +1,5 @@
 import { shell, tool } from '../model/server.ts';
+import { COLOUR } from './question.ts';
 
 const QUIET = {
   OPENCODE_DISABLE_AUTOUPDATE: '1',
@@ -32,18 +33,7 @@ export const opencodeCli = {
   asksTrust: false,
   askedTouch: (file) => shell(`touch ${file}`),
   interruptKeys: ['Escape', 'Escape'],
-  question: tool('question', {
-    questions: [
-      {
-        question: 'Which colour?',
-        header: 'Colour',
-        options: [
-          { label: 'Red', description: 'Warm' },
-          { label: 'Blue', description: 'Cold' },
-        ],
-      },
-    ],
-  }),
+  question: tool('question', { questions: [COLOUR] }),
   tools: {
     read: (filePath) => tool('read', { filePath }),
     write: (filePath, content) => tool('write', { filePath, content }),

@@ -1,4 +1,5 @@
 import { shell, tool } from '../model/server.ts';
+import { COLOUR } from './question.ts';
 
 const QUIET = { general: { enableAutoUpdate: false }, privacy: { usageStatisticsEnabled: false } };
 
@@ -19,19 +20,7 @@ export const qwenCode = {
   settings: ['.qwen/settings.json', '.qwen/trustedFolders.json', '.qwen/QWEN.md'],
   asksTrust: false,
   askedTouch: (file) => shell(`touch ${file}`),
-  question: tool('ask_user_question', {
-    questions: [
-      {
-        question: 'Which colour?',
-        header: 'Colour',
-        multiSelect: false,
-        options: [
-          { label: 'Red', description: 'Warm' },
-          { label: 'Blue', description: 'Cold' },
-        ],
-      },
-    ],
-  }),
+  question: tool('ask_user_question', { questions: [{ ...COLOUR, multiSelect: false }] }),
   tools: {
     read: (path) => tool('read_file', { file_path: path }),
     write: (path, text) => tool('write_file', { file_path: path, content: text }),
