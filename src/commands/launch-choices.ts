@@ -5,7 +5,7 @@ import { toolProblem, toolWords } from '../profiles/tools.ts';
 import { defaultProvider } from '../providers/default.ts';
 import { loadProvider } from '../providers/load.ts';
 import type { Consent, Provider } from '../providers/provider.ts';
-
+import { parseDuration } from '../system/duration.ts';
 import { type Agent, commandOf } from '../terminals/launch.ts';
 import { onTerminal, print } from './shared/print.ts';
 
@@ -17,6 +17,10 @@ export interface ChoiceOptions {
   yolo?: boolean;
   ask?: boolean;
 }
+
+/** Undefined leaves it to the profiles. */
+export const askedReadyMs = ({ readyTimeout }: { readyTimeout?: string }): number | undefined =>
+  readyTimeout === undefined ? undefined : parseDuration('--ready-timeout', readyTimeout);
 
 const ask = async (question: string): Promise<string> => (await import('./shared/prompt.ts')).ask(question);
 

@@ -1,13 +1,13 @@
-import { realpathSync, statSync } from 'node:fs';
+import { workingFolder } from '../config/places.ts';
 import { CaoError } from '../errors.ts';
+import { readyLimit } from '../profiles/profile.ts';
 import { reportOf } from '../status/report.ts';
-import { ifPresent } from '../system/files.ts';
 import { launch } from '../terminals/launch.ts';
 import { enqueue } from '../terminals/send.ts';
 import type { Terminal } from '../terminals/terminal.ts';
 import { type TurnView, terminalView } from '../terminals/views.ts';
 import { showTerminal } from './attach.ts';
-import { type ChoiceOptions, chooseAgents, chooseConsent } from './launch-choices.ts';
+import { askedReadyMs, type ChoiceOptions, chooseAgents, chooseConsent } from './launch-choices.ts';
 import { sendAndReport } from './send.ts';
 import { type ContextOptions, contextOf } from './shared/context.ts';
 import { cancellation, type JsonOption, type MessageOptions, parseDuration, readMessage } from './shared/options.ts';
@@ -27,15 +27,7 @@ export interface Options extends JsonOption, MessageOptions, ChoiceOptions, Cont
   base?: string;
   hooks: boolean;
   timeout: string;
-  readyTimeout: string;
-}
-
-function resolveFolder(path: string): string {
-  if (ifPresent(() => statSync(path))?.isDirectory()) return realpathSync(path);
-  throw new CaoError(
-    'usage',
-    `--working-directory ${JSON.stringify(path)} is not a folder. Create it, or check the path.`,
-  );
+  readyTimeout?: string;
 }
 
 /** Reports each terminal that is stopped at a dialog; returns the exit code. */
@@ -53,13 +45,12 @@ export async function launchCommand(
   options: Options,
 ): Promise<number> {
   const timeoutMs = parseDuration('--timeout', options.timeout);
-  const readyMs = parseDuration('--ready-timeout', options.readyTimeout);
-  const workingDirectory = resolveFolder(options.workingDirectory ?? '.');
+  const readyMs = askedReadyMs(options);
+  const workingDirectory = workingFolder('--working-directory', '.', options.workingDirectory ?? '.');
   if (options.join && options.sessionName === undefined)
     throw new CaoError('usage', '--join needs a session. Name it with --session-name.');
   const message = await readMessage(argument, options);
   const context = await contextOf(options);
-  const { env, trustRepo } = context;
   const agents = await chooseAgents(options, context);
   const consent = await chooseConsent(options, agents, workingDirectory);
 
@@ -75,13 +66,14 @@ export async function launchCommand(
     model,
     workingDirectory,
     worktree: options.worktree || branch !== undefined || base !== undefined ? { branch, base } : undefined,
-    env,
+    env: context.env,
     hooks,
     agentArgs,
     announce,
-    trustRepo,
+    trust: context,
   };
-  const terminals = await withSpinner('Starting', () => launch(request, { timeoutMs: readyMs, signal }));
+  const ready = { timeoutMs: readyMs ?? readyLimit(agents.map(({ profile }) => profile)), signal };
+  const terminals = await withSpinner('Starting', () => launch(request, ready));
   const [first] = terminals as [Terminal];
   for (const {
     launch: { name, worktree },

@@ -74,7 +74,10 @@ function define(program: Command, agentArgs: string[], finish: (exitCode: number
       .option('--working-directory <dir>', 'where the agent works (default: here)')
       .option('--env <NAME=value>', 'set a variable for the agent; may be repeated', collect)
       .option('--no-hooks', 'do not give the agent hooks that report to cao')
-      .option('--ready-timeout <duration>', 'give up if an agent is not ready after this long', '60');
+      .option(
+        '--ready-timeout <duration>',
+        "give up if an agent is not ready after this long (default: the profile's, or 60)",
+      );
 
   launches(takesMessage(command('launch', 'start agents in a tmux session, and wait until they are ready'))).action(
     async (message, options) => finish(await (await import('./launch.ts')).launchCommand(message, agentArgs, options)),

@@ -1,25 +1,31 @@
 import { CaoError, worstExitCode } from '../errors.ts';
+import { readyLimit } from '../profiles/profile.ts';
 import { reportOf } from '../status/report.ts';
+import { savedRecipe } from '../terminals/launch-files.ts';
 import { resume } from '../terminals/resume.ts';
 import { findAll, liveTerminals } from '../terminals/targets.ts';
 import type { Terminal } from '../terminals/terminal.ts';
 import { terminalView } from '../terminals/views.ts';
+import { askedReadyMs } from './launch-choices.ts';
 import { type ContextOptions, plainContext } from './shared/context.ts';
-import { cancellation, parseDuration } from './shared/options.ts';
+import { cancellation } from './shared/options.ts';
 import { needsAnswer } from './shared/outcome.ts';
 import { print, warn, withSpinner } from './shared/print.ts';
 
 export async function resumeCommand(
   targets: string[],
-  options: ContextOptions & { readyTimeout: string },
+  options: ContextOptions & { readyTimeout?: string },
 ): Promise<number> {
-  const ready = { timeoutMs: parseDuration('--ready-timeout', options.readyTimeout), signal: cancellation() };
+  const readyMs = askedReadyMs(options);
+  const signal = cancellation();
   const context = plainContext(options);
   const terminals = targets.length > 0 ? findAll(targets) : liveTerminals();
   const resumed = new Set<Terminal>();
   const problems: CaoError[] = [];
   async function resumeOne(terminal: Terminal): Promise<void> {
-    const { id, name } = terminal.launch;
+    const { id, name, launchFolder } = terminal.launch;
+    const recipe = savedRecipe(launchFolder);
+    const ready = { timeoutMs: readyMs ?? readyLimit(recipe ? [recipe.profile] : []), signal };
     if (await resume(terminal, context, ready)) {
       resumed.add(terminal);
       if (reportOf(terminal.journal.state).question) problems.push(needsAnswer(terminal));

@@ -69,7 +69,10 @@ export function defineRuns(
   command('resume', 'start dead terminals again in their own conversations, and deliver what was queued')
     .argument('[targets...]')
     .option('--env <NAME=value>', 'set a variable for the agent; may be repeated', collect)
-    .option('--ready-timeout <duration>', 'give up if an agent is not ready after this long', '60')
+    .option(
+      '--ready-timeout <duration>',
+      "give up if an agent is not ready after this long (default: the profile's, or 60)",
+    )
     .action(async (targets, options) => finish(await (await import('./resume.ts')).resumeCommand(targets, options)));
 
   command('events', 'print what terminals do, as JSON lines, until those named are shut down')

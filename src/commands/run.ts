@@ -10,7 +10,7 @@ import type { Result, Task } from '../runs/task.ts';
 import { stateRoot } from '../store/root.ts';
 import { thisProcess } from '../system/processes.ts';
 import { checkName, freeName } from '../terminals/names.ts';
-import { chooseConsent } from './launch-choices.ts';
+import { askedReadyMs, chooseConsent } from './launch-choices.ts';
 import { printMany, printOne, printPlan, showProgress, writablePath, writeParts } from './run-output.ts';
 import { parseCount, type RunOptions, tasksOf, usage } from './run-tasks.ts';
 import { contextOf } from './shared/context.ts';
@@ -57,7 +57,7 @@ export async function runCommand(
 ): Promise<number> {
   checkFlags(options);
   const { json, tasks: file, sessionName, join = false, hooks } = options;
-  const readyMs = parseDuration('--ready-timeout', options.readyTimeout);
+  const readyMs = askedReadyMs(options);
   const checkLimitMs = parseDuration('--check-timeout', options.checkTimeout);
   const context = await contextOf(options);
   const tasks = await tasksOf(argument, options, isGiven, context);
@@ -78,7 +78,6 @@ export async function runCommand(
   const ledger = file === undefined ? undefined : new Ledger(root, resolve(file));
   if (!options.continue) for (const task of tasks) ledger?.forget(task);
   const only = file === undefined && tasks.length === 1 ? tasks[0] : undefined;
-  const { env, trustRepo } = context;
   const progress = await showProgress(tasks.length);
   const run: Run = {
     ...{ root, readyMs, checkLimitMs, ledger, artifacts, signal },
@@ -86,7 +85,7 @@ export async function runCommand(
     wantsUsage: Boolean(json || artifacts),
     say: progress.say,
     launchOptions: (task) => ({
-      ...{ consent, join, env, hooks, agentArgs, trustRepo },
+      ...{ consent, join, hooks, agentArgs, env: context.env, trust: context },
       session: only || join ? sessionName : sessionName && `${sessionName}-${tasks.indexOf(task) + 1}`,
       name: only ? options.name : freeName(task.slug, new Set()),
       model: task.spec.model,

@@ -1,7 +1,7 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { errnoOf } from '../errors.ts';
+import { CaoError, errnoOf } from '../errors.ts';
 import { disk, ifPresent } from '../system/files.ts';
 
 /** `path` from `base`, with a leading `~` as the home folder. */
@@ -45,5 +45,12 @@ function kindOf(path: string): 'file' | 'folder' | undefined {
 export const isFile = (path: string): boolean => kindOf(path) === 'file';
 
 export const isFolder = (path: string): boolean => kindOf(path) === 'folder';
+
+/** The real path of the folder that an agent is to work in. `label` is what the user calls that setting. */
+export function workingFolder(label: string, base: string, path: string): string {
+  const folder = path && pathFrom(base, path);
+  if (!folder.includes('\0') && isFolder(folder)) return realpathSync(folder);
+  throw new CaoError('usage', `${label} ${JSON.stringify(folder)} is not a folder. Create it, or check the path.`);
+}
 
 export const namesIn = (folder: string): string[] => (isFolder(folder) ? disk.list(folder).sort() : []);

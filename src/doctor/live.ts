@@ -40,7 +40,6 @@ export async function checkLive(
     env: context.env,
     hooks: true,
     agentArgs: [],
-    trustRepo: false,
     announce: context.warn,
   };
   let terminal: Terminal;

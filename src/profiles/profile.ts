@@ -1,7 +1,7 @@
 import type { Context } from '../config/context.ts';
 import { matchesGlob } from '../config/words.ts';
 import type { McpServer } from '../providers/provider.ts';
-import type { Loose } from '../system/json.ts';
+import { type Loose, numberOf } from '../system/json.ts';
 import { isPath, locateProfile, type Place } from './lookup.ts';
 import { skillCatalogue } from './skills.ts';
 
@@ -39,6 +39,10 @@ export function withTools(profile: Profile, allowedTools: string[]): Profile {
   );
   return { ...profile, allowedTools, mcpServers: Object.fromEntries(granted) };
 }
+
+/** How long these may take to start side by side. `usualMs` is for one that does not say. */
+export const readyLimit = (profiles: Profile[], usualMs = 60_000): number =>
+  Math.max(...profiles.map(({ fields }) => numberOf(fields.provider_init_timeout) * 1000 || usualMs));
 
 /** Whether a profile with these `delegates` may start the one that was asked for by this name or path. */
 export const mayStart = (delegates: string[] | undefined, nameOrPath: string): boolean =>

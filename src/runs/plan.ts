@@ -1,5 +1,4 @@
-import { realpathSync } from 'node:fs';
-import { isFile, isFolder, pathFrom, repoRoot } from '../config/places.ts';
+import { isFile, pathFrom, repoRoot, workingFolder } from '../config/places.ts';
 import { CaoError } from '../errors.ts';
 import { gitCommonDir } from '../git/common-dir.ts';
 import { checkBranchName, resolveBase } from '../git/worktrees.ts';
@@ -41,15 +40,6 @@ function looker(): Look {
   };
 }
 
-function folderAt(path: string): string {
-  const folder = pathFrom('.', path);
-  if (isFolder(folder)) return realpathSync(folder);
-  throw new CaoError(
-    'usage',
-    `The working directory ${JSON.stringify(path)} is not a folder. Create it, or check the path.`,
-  );
-}
-
 /** In lower case, since some disks cannot tell the cases apart. */
 function freeSlug(name: string, taken: Set<string>): string {
   const words = name.toLowerCase().match(/[\p{L}\p{M}\p{N}_]+/gu) ?? ['task'];
@@ -74,7 +64,8 @@ async function planTask(
   options: PlanOptions,
 ): Promise<Task> {
   const { name, aliases, spec, isCompared } = instance;
-  const { message, file, schema, branch, base, timeout = '0', working_directory: where = '.' } = spec;
+  const { message, file, schema, branch, base, timeout = '0' } = spec;
+  const where = spec.working_directory || '.';
   const near = (path: string): string => [pathFrom(options.home, path)].find(isFile) ?? pathFrom('.', path);
   const attachment =
     file === undefined ? undefined : await look(instance, 'file', file, () => readText(near(file), 'message'));
@@ -84,7 +75,9 @@ async function planTask(
   // An unset variable in a script must not make a gate that always passes.
   const empty = (['check', 'assert'] as const).find((key) => spec[key]?.some((command) => !command.trim()));
   if (empty) throw instance.blame(empty, `"${empty}" is empty. Give it a command.`);
-  const folder = await look(instance, 'working_directory', where, () => folderAt(where));
+  const folder = await look(instance, 'working_directory', where, () =>
+    workingFolder('The working directory', '.', where),
+  );
   const choice = [spec.agents?.join() || 'developer', spec.provider?.[0]] as const;
   const agents = (await look(instance, 'agents', choice, () => options.agentsFor(...choice))) as Task['agents'];
   const mayWrite = options.yolo || agents.some(writes);

@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { CaoError, type ErrorCode, messageOf } from '../errors.ts';
 import { isOnSomeRef } from '../git/commits.ts';
+import { readyLimit } from '../profiles/profile.ts';
 import { stopwatch } from '../system/poll.ts';
 import { type LaunchOptions, launch } from '../terminals/launch.ts';
 import type { Terminal } from '../terminals/terminal.ts';
@@ -28,7 +29,8 @@ export interface Run {
   /** Its private folder, which lasts as long as it does. */
   folder: string;
   launchOptions(task: Task): Omit<LaunchOptions, 'agents' | 'workingDirectory'>;
-  readyMs: number;
+  /** Undefined leaves it to the profiles. */
+  readyMs: number | undefined;
   checkLimitMs: number;
   /** Undefined without a task file. */
   ledger: Ledger | undefined;
@@ -83,7 +85,8 @@ async function perform(
     run.ledger?.write(task, note);
     signal.throwIfAborted();
     const options = { ...run.launchOptions(task), agents: task.agents, workingDirectory: folder, inWorktree: worktree };
-    terminals = await launch(options, { timeoutMs: run.readyMs, signal });
+    const timeoutMs = run.readyMs ?? readyLimit(task.agents.map(({ profile }) => profile));
+    terminals = await launch(options, { timeoutMs, signal });
     const [terminal] = terminals as [Terminal];
     const say = (news: string): void => run.say(task, news);
     say(`started on ${result.provider}, in terminal ${terminal.launch.id}.`);

@@ -1,14 +1,11 @@
-import { realpathSync, statSync } from 'node:fs';
-import { resolve, sep } from 'node:path';
+import { realpathSync } from 'node:fs';
+import { sep } from 'node:path';
 import { pathFrom, repoRoot } from '../config/places.ts';
 import { CaoError } from '../errors.ts';
-import { gitCommonDir } from '../git/common-dir.ts';
 import { isPath } from '../profiles/lookup.ts';
 import { mayStart } from '../profiles/profile.ts';
 import { ifPresent } from '../system/files.ts';
-import { numberOf } from '../system/json.ts';
-import { launch } from '../terminals/launch.ts';
-import { agentFor, READY_LIMIT_MS } from '../terminals/request.ts';
+import { startTerminal } from '../terminals/request.ts';
 import { listedTerminals } from '../terminals/targets.ts';
 import type { Terminal } from '../terminals/terminal.ts';
 import type { Client } from './client.ts';
@@ -43,12 +40,6 @@ function checkTrusted({ terminal, profiles }: Client, wanted: string): void {
   );
 }
 
-function folderFor({ profiles: { cwd } }: Client, wanted: string): string {
-  const folder = resolve(cwd, wanted);
-  if (ifPresent(() => statSync(folder))?.isDirectory()) return realpathSync(folder);
-  throw new CaoError('usage', `working_directory ${JSON.stringify(folder)} is not a folder. Check the path.`);
-}
-
 async function start(client: Client, request: WorkerRequest): Promise<Terminal> {
   const { terminal: caller, environment, profiles } = client;
   const env = { ...environment.base, ...environment.pairs };
@@ -62,33 +53,16 @@ async function start(client: Client, request: WorkerRequest): Promise<Terminal> 
     env,
   );
 
-  const wanted = { agent_profile: request.agent_profile, provider: request.provider ?? undefined };
-  const { profile, provider } = await agentFor(wanted, profiles, caller?.launch.provider);
-  const workingDirectory = folderFor(client, request.working_directory || '.');
-  const [worker] = await launch(
-    {
-      agents: [{ profile, provider }],
-      consent: client.consent,
-      session,
-      join: true,
-      model: request.model || undefined,
-      workingDirectory,
-      worktree: request.use_worktree ? {} : undefined,
-      env: environment.pairs,
-      parent: caller && { terminal: caller, env: environment.base },
-      hooks: caller?.launch.hooks ?? true,
-      agentArgs: [],
-      // Trust was given to one repository.
-      trustRepo: profiles.trustRepo && gitCommonDir(workingDirectory) === gitCommonDir(profiles.cwd),
-      announce: profiles.warn,
-    },
-    {
-      timeoutMs: numberOf(profile.fields.provider_init_timeout) * 1000 || READY_LIMIT_MS,
-      signal: new AbortController().signal,
-      inBackground: true,
-    },
-  );
-  return worker as Terminal;
+  const wanted = {
+    agent_profile: request.agent_profile,
+    provider: request.provider ?? undefined,
+    model: request.model ?? undefined,
+    working_directory: request.working_directory ?? undefined,
+    use_worktree: request.use_worktree ?? undefined,
+    session_name: session,
+    consent: client.consent,
+  };
+  return startTerminal(wanted, { join: true, inBackground: true, caller }, profiles);
 }
 
 let previous: Promise<unknown> = Promise.resolve();

@@ -1,5 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Context } from '../config/context.ts';
 import { CaoError } from '../errors.ts';
 import { gitCommonDir } from '../git/common-dir.ts';
 import type { Consent, Environment } from '../providers/provider.ts';
@@ -40,7 +41,8 @@ export interface LaunchOptions {
   parent?: { terminal: Terminal; env: Environment };
   hooks: boolean;
   agentArgs: string[];
-  trustRepo: boolean;
+  /** `--trust-repo` holds only for the repository that it was given in. */
+  trust?: Pick<Context, 'cwd' | 'trustRepo'>;
   /** Told of each thing that was asked for and cannot be done. */
   announce(warning: string): void;
 }
@@ -83,7 +85,7 @@ interface Made {
 /** Records a terminal and writes its launch files. `made` learns of it before anything that could be left behind. */
 async function prepare(seat: Seat, options: LaunchOptions, venue: Venue, made: Made): Promise<Terminal> {
   const { provider, profile } = seat;
-  const { consent, agentArgs, announce } = options;
+  const { consent, agentArgs, trust, announce } = options;
   const { root } = venue;
   const id = randomHex(4);
   const caller = options.parent?.terminal.launch;
@@ -108,10 +110,7 @@ async function prepare(seat: Seat, options: LaunchOptions, venue: Venue, made: M
     caller: caller?.id ?? null,
     depth: caller ? caller.depth + 1 : 0,
     delegates: profile.delegates ?? null,
-    // Trust was given to the repository that the command runs in.
-    trustRepo:
-      options.trustRepo &&
-      (options.parent !== undefined || gitCommonDir(options.workingDirectory) === gitCommonDir(process.cwd())),
+    trustRepo: trust?.trustRepo === true && gitCommonDir(options.workingDirectory) === gitCommonDir(trust.cwd),
     tmux: venue.server,
     launcher: thisProcess(),
     launchedAt: venue.launchedAt,

@@ -1,9 +1,7 @@
-import { realpathSync } from 'node:fs';
 import type { Context } from '../config/context.ts';
-import { isFolder, pathFrom } from '../config/places.ts';
+import { workingFolder } from '../config/places.ts';
 import { CaoError } from '../errors.ts';
-import { gitCommonDir } from '../git/common-dir.ts';
-import { loadProfile, withTools } from '../profiles/profile.ts';
+import { loadProfile, readyLimit, withTools } from '../profiles/profile.ts';
 import { toolProblem, toolWords } from '../profiles/tools.ts';
 import { defaultProvider } from '../providers/default.ts';
 import { loadProvider } from '../providers/load.ts';
@@ -12,9 +10,9 @@ import { type Agent, launch } from './launch.ts';
 import { savedEnvironment } from './launch-files.ts';
 import type { Terminal } from './terminal.ts';
 
-export const READY_LIMIT_MS = 120_000;
+const READY_LIMIT_MS = 120_000;
 
-/** A launch as the HTTP API and a flow's file word it. */
+/** A launch as the HTTP API, the MCP tools and a flow's file word it. */
 export interface LaunchRequest {
   agent_profile: string;
   provider?: string;
@@ -54,32 +52,30 @@ export async function agentFor(request: LaunchRequest, context: Context, fallbac
 
 export async function startTerminal(request: LaunchRequest, placing: Placing, outer: Context): Promise<Terminal> {
   const { caller, neighbour, join, inBackground } = placing;
-
-  const folder = pathFrom(outer.cwd, request.working_directory || caller?.launch.workingDirectory || '.');
-  if (folder.includes('\0') || !isFolder(folder))
-    throw new CaoError('usage', `working_directory ${JSON.stringify(folder)} is not a folder. Check the path.`);
+  const where = request.working_directory || caller?.launch.workingDirectory || '.';
+  const workingDirectory = workingFolder('working_directory', outer.cwd, where);
   const from = caller ?? neighbour;
   const inherited = from && savedEnvironment(from.launch.launchFolder);
   const context = { ...outer, env: { ...inherited?.pairs, ...request.env_vars } };
+  const agent = await agentFor(request, context, from?.launch.provider);
   const [terminal] = await launch(
     {
-      agents: [await agentFor(request, context, from?.launch.provider)],
+      agents: [agent],
       consent: request.consent ?? (caller?.launch.consent as Consent | undefined) ?? 'auto-approve',
       session: request.session_name,
       join,
       name: request.name,
       model: request.model || undefined,
-      workingDirectory: realpathSync(folder),
+      workingDirectory,
       env: context.env,
       parent: caller && { terminal: caller, env: inherited?.base ?? process.env },
       hooks: caller?.launch.hooks ?? true,
       agentArgs: [],
       worktree: request.use_worktree ? {} : undefined,
-      // Trust was given to one repository.
-      trustRepo: context.trustRepo && gitCommonDir(folder) === gitCommonDir(context.cwd),
+      trust: context,
       announce: context.warn,
     },
-    { timeoutMs: READY_LIMIT_MS, signal: new AbortController().signal, inBackground },
+    { timeoutMs: readyLimit([agent.profile], READY_LIMIT_MS), signal: new AbortController().signal, inBackground },
   );
   return terminal as Terminal;
 }

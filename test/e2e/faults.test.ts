@@ -170,6 +170,17 @@ describe('start-up', () => {
     await eventually(() => box.processes().length === 0, 'every process to end');
   });
 
+  test.each([
+    ['launch', [], 0.3],
+    ['run', [], 0.3],
+    ['launch', ['--ready-timeout', '0.2'], 0.2],
+  ])("%s %j gives up after the profile's time, unless the flag says otherwise", async (command, flags, seconds) => {
+    const box = withMock({ blank: true });
+    const profile = box.write('slow.md', '---\nprovider: claude_code\nprovider_init_timeout: 0.3\n---\nWork.');
+    const { exitCode, stderr } = await box.cao(command, 'hello', '--ask', '--agents', profile, ...flags);
+    expect([exitCode, stderr]).toEqual([124, expect.stringContaining(`not ready after ${seconds} s`)]);
+  });
+
   test('a 50 KB profile travels in a file', async () => {
     const box = withMock();
     const body = 'Be brief; $(be) "kind".\n'.repeat(2200).trim();

@@ -213,6 +213,16 @@ describe('limits', () => {
     expect((await (await as(box, terminal_id))('assign', task('hello'))).message).toContain('may not start');
   });
 
+  test('trust passes to a worker in the same repository, and to none in another', async () => {
+    const { box, call } = await team('--trust-repo');
+    box.git('init', '-q', '../other');
+    const isTrustedIn = async (working_directory) => {
+      const { terminal_id } = await call('assign', task('hello', { working_directory }));
+      return JSON.parse(box.read(`.git/cao/terminals/${terminal_id}/launch.json`)).trustRepo;
+    };
+    expect([await isTrustedIn('sub'), await isTrustedIn('../other')]).toEqual([true, false]);
+  });
+
   test('on depth and on terminals, also for calls made at once', async () => {
     const { box, call } = await team('--env', 'CAO_MAX_DEPTH=1', '--env', 'CAO_MAX_TERMINALS=3');
     const results = await Promise.all([1, 2, 3].map(() => call('assign', task('hello'))));
