@@ -1,4 +1,4 @@
-import { createServer } from 'node:http';
+import { createServer, IncomingMessage } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import { WebSocketServer } from 'ws';
@@ -12,6 +12,22 @@ import { serveTerminal } from './socket.ts';
 // The Python CAO's clients put whole messages in the query string.
 const MOST_HEADER_BYTES = 256 * 1024;
 
+/** A client such as curl offers HTTP/2 by the same header, and goes on in HTTP/1.1 if that is ignored. */
+const wantsSocket = ({ headers }: IncomingMessage): boolean => headers.upgrade?.toLowerCase() === 'websocket';
+
+/** Node 20 has no `shouldUpgradeCallback`, and goes by this property. */
+class Request extends IncomingMessage {
+  declare offersUpgrade: boolean;
+
+  get upgrade(): boolean {
+    return this.offersUpgrade && wantsSocket(this);
+  }
+
+  set upgrade(offered: boolean) {
+    this.offersUpgrade = offered;
+  }
+}
+
 export interface ServerOptions {
   host: string;
   port: number;
@@ -22,7 +38,8 @@ export interface ServerOptions {
 /** Starts the server, and returns its address. */
 export async function listen({ host, port, policy, context }: ServerOptions): Promise<string> {
   const handle = getRequestListener(createApp(policy, context).fetch, { overrideGlobalObjects: false });
-  const server = createServer({ maxHeaderSize: MOST_HEADER_BYTES }, handle);
+  const options = { maxHeaderSize: MOST_HEADER_BYTES, IncomingMessage: Request, shouldUpgradeCallback: wantsSocket };
+  const server = createServer(options, handle);
   const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_TEXT_BYTES });
   server.on('upgrade', (request, socket, head) =>
     sockets.handleUpgrade(request, socket, head, (opened) => {

@@ -89,6 +89,16 @@ describe.for(['the binary', 'Node'])('on %s', (runtime) => {
     await box.ok('shutdown', '--all');
     expect(await socket.closed).toBe(4004);
   });
+
+  test('an offer of HTTP/2 is ignored, and the request is answered with its body read', async () => {
+    const box = sandbox();
+    const command = runtime === 'Node' ? [process.execPath, `${PROJECT}/dist/cao.mjs`, 'serve'] : undefined;
+    const server = await startServer(box, { command });
+    const headers = { connection: 'Upgrade, HTTP2-Settings', upgrade: 'h2c', 'http2-settings': 'AAMAAABk' };
+    expect(await server.ok('GET', '/terminals', undefined, { headers })).toEqual([]);
+    const folders = { extra_dirs: [box.path('sub')] };
+    expect(await server.ok('POST', '/settings/agent-dirs', folders, { headers })).toMatchObject(folders);
+  });
 });
 
 test('a turn outlives its server, and the next one has its status and reply', async () => {
