@@ -1,12 +1,16 @@
-import { spawn } from 'node:child_process';
+import { AsyncLocalStorage } from 'node:async_hooks';
+import { type ChildProcess, spawn } from 'node:child_process';
 import { CaoError, errnoOf } from '../errors.ts';
-
+import { killGroup } from '../system/processes.ts';
 import { embeddedRepository } from './common-dir.ts';
 
 // Set inside a git hook or alias, these would point every call at that one checkout.
 const UNSET = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined, GIT_COMMON_DIR: undefined };
 // The agent may have written the hooks, and they would run outside its limits.
 const NO_HOOKS = ['-c', 'core.hooksPath=/dev/null'];
+const GRACE_MS = 2000;
+
+const stopper = new AsyncLocalStorage<AbortSignal>();
 
 export interface GitResult {
   ok: boolean;
@@ -14,14 +18,31 @@ export interface GitResult {
   stderr: string;
 }
 
+/** Once the signal aborts, every git command of `work` is ended and throws its reason. The innermost signal counts. */
+export const stoppingGit = <T>(signal: AbortSignal, work: () => Promise<T>): Promise<T> => stopper.run(signal, work);
+
+/** With its filters. SIGTERM comes first, since on that git removes its locks and a half-made worktree. */
+function end(child: ChildProcess): void {
+  killGroup(child.pid, 'SIGTERM');
+  const timer = setTimeout(() => {
+    killGroup(child.pid);
+    for (const stream of child.stdio) stream?.destroy();
+  }, GRACE_MS);
+  child.on('close', () => clearTimeout(timer));
+}
+
 /** Detached, so that Ctrl-C cannot stop it half-way through saving work. */
 export function tryGit(folder: string, args: string[], env: NodeJS.ProcessEnv = {}): Promise<GitResult> {
+  const signal = stopper.getStore();
   return new Promise((resolve, reject) => {
+    signal?.throwIfAborted();
     const child = spawn('git', ['-C', folder, ...NO_HOOKS, ...args], {
       env: { ...process.env, ...UNSET, LC_ALL: 'C', GIT_TERMINAL_PROMPT: '0', ...env },
       stdio: ['ignore', 'pipe', 'pipe'],
       detached: true,
     });
+    const stop = (): void => end(child);
+    signal?.addEventListener('abort', stop);
     const printed = { stdout: '', stderr: '' };
     for (const name of ['stdout', 'stderr'] as const) {
       child[name].setEncoding('utf8').on('data', (text: string) => {
@@ -32,7 +53,11 @@ export function tryGit(folder: string, args: string[], env: NodeJS.ProcessEnv = 
       const missing = new CaoError('not_installed', 'git was not found. Install it, or put it on the PATH.', { cause });
       reject(errnoOf(cause) === 'ENOENT' ? missing : cause);
     });
-    child.on('close', (code) => resolve({ ok: code === 0, stdout: printed.stdout.trimEnd(), stderr: printed.stderr }));
+    child.on('close', (code) => {
+      signal?.removeEventListener('abort', stop);
+      if (code !== 0 && signal?.aborted) reject(signal.reason);
+      else resolve({ ok: code === 0, stdout: printed.stdout.trimEnd(), stderr: printed.stderr });
+    });
   });
 }
 

@@ -11,7 +11,7 @@ import { turnView } from '../terminals/views.ts';
 import { artifactFolder, clearArtifacts, writeArtifacts } from './artifacts.ts';
 import { attempt } from './attempts.ts';
 import { type Checkout, inPlace, inWorktree } from './checkout.ts';
-import { limited } from './deadline.ts';
+import { limited, limitedSave } from './deadline.ts';
 import { QUOTED_REPLY } from './expand.ts';
 import { fingerprintOf, type Ledger, type Note } from './ledger.ts';
 import { endTeam } from './orphans.ts';
@@ -103,12 +103,13 @@ async function perform(
   const [terminal] = terminals;
   const newest = terminal?.journal.state.turns.at(-1);
   const counted = terminal && newest?.outcome && (run.wantsUsage ? await withUsage(terminal, newest) : newest);
-  await endTeam(run.root, terminals).catch(failed);
+  await limitedSave(task.timeoutMs, () => endTeam(run.root, terminals)).catch(failed);
   const turn = counted ?? terminal?.journal.state.turns.at(-1);
   result.turn = terminal && turn ? turnView(terminal, turn) : null;
   // A worktree whose merge failed is kept, for a person to finish that.
   const isUnused = !terminal && result.error?.code !== 'state';
-  Object.assign(result, await (isUnused ? checkout?.abandon() : checkout?.finish(diffFile))?.catch(failed));
+  const save = async (): Promise<object | undefined> => (isUnused ? checkout?.abandon() : checkout?.finish(diffFile));
+  Object.assign(result, await limitedSave(task.timeoutMs, save).catch(failed));
   result.seconds = Math.round(elapsed()) / 1000;
   if (artifacts) writeArtifacts(artifacts, result, terminal?.lastScreen());
   rmSync(scratch, { recursive: true, force: true });

@@ -87,9 +87,9 @@ export function signal(target: ProcessId, name: NodeJS.Signals): void {
 }
 
 /** Ends what is left of the process group of a child that was started detached. */
-export function killGroup(pid: number | undefined): void {
+export function killGroup(pid: number | undefined, how: NodeJS.Signals = 'SIGKILL'): void {
   try {
-    if (pid) process.kill(-pid, 'SIGKILL');
+    if (pid) process.kill(-pid, how);
   } catch {
     // Nothing is left of it.
   }

@@ -3,7 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { CaoError } from '../errors.ts';
 import { commitAll } from '../git/commits.ts';
 import { gitCommonDir } from '../git/common-dir.ts';
-import { commitOf, git } from '../git/run.ts';
+import { commitOf, git, refuseEmbedded, stoppingGit } from '../git/run.ts';
 import {
   addWorktree,
   checkBranchName,
@@ -19,6 +19,8 @@ import { forgetWorktree, listWorktrees, saveWorktree, type Worktree } from '../s
 import { isAlive, thisProcess } from '../system/processes.ts';
 import { listedTerminals } from './targets.ts';
 import type { Terminal } from './terminal.ts';
+
+const UNDO_LIMIT_MS = 10_000;
 
 export interface WorktreeRequest {
   /** Made if it does not exist. The default is `cao/NAME`, with a suffix if that is taken. */
@@ -79,7 +81,8 @@ async function create(root: string, from: string, name: string, request: Worktre
   const worktree = { id, repo, path, branch, ownsBranch: !tip, base, user: thisProcess() };
   saveWorktree(root, worktree);
   await addWorktree(repo, path, branch).catch(async (error: unknown) => {
-    await discard(root, worktree, base);
+    // The failure may be that the caller's time is up.
+    await stoppingGit(AbortSignal.timeout(UNDO_LIMIT_MS), () => discard(root, worktree, base)).catch(() => undefined);
     throw error;
   });
   return worktree;
@@ -94,9 +97,11 @@ export async function openWorktree(
   const repo = requireRepo(from);
   if (request.branch !== undefined) await checkBranchName(request.branch);
   const earlier = request.branch === undefined ? undefined : await earlierWorktree(root, repo, request.branch);
+  refuseEmbedded(from);
+  const prefix = await git(from, ['rev-parse', '--show-prefix']);
   if (earlier) saveWorktree(root, earlier);
   const worktree = earlier ?? (await create(root, from, name, request));
-  const folder = join(worktree.path, await git(from, ['rev-parse', '--show-prefix']), '.').replace(/\/$/, '');
+  const folder = join(worktree.path, prefix, '.').replace(/\/$/, '');
   mkdirSync(folder, { recursive: true });
   return { worktree, folder, isNew: !earlier };
 }

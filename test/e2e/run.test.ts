@@ -182,3 +182,30 @@ test('a run that is stopped ends its workers too', async () => {
   await Promise.all([run, server]);
   expect(await leftIn(box)).toEqual(NOTHING);
 });
+
+/** A repo in which git hangs as it checks a `*.big` file out (`smudge`), or as it adds one (`clean`). */
+function withStuckFilter(kind) {
+  const box = sandbox();
+  box.write('.gitattributes', '*.big filter=stuck\n');
+  box.write(kind === 'smudge' ? 'old.big' : 'old.txt', 'data');
+  box.git('add', '.');
+  box.git('commit', '-qm', 'Add a filter');
+  box.git('config', `filter.stuck.${kind}`, 'sleep 600');
+  return box;
+}
+
+test('the timeout stops a git that hangs as it makes the worktree, and nothing is left', async () => {
+  const box = withStuckFilter('smudge');
+  const result = await box.json('run', 'go', ...DEMO, '--worktree', '--timeout', '1');
+  expect(result).toMatchObject({ state: 'timed_out', worktree: null });
+  expect([await leftIn(box), box.git('branch', '--list', 'cao/*')]).toEqual([NOTHING, '']);
+  expect(box.git('worktree', 'list').trim().split('\n')).toHaveLength(1);
+});
+
+test('the timeout stops a git that hangs as it saves the work, which stays in the worktree', async () => {
+  const box = withStuckFilter('clean');
+  const result = await box.json('run', 'go', ...DEMO, '--worktree', '--timeout', '10', '--check', 'echo new > a.big');
+  expect(result).toMatchObject({ state: 'timed_out', error: { message: expect.stringContaining('had not saved') } });
+  expect([await leftIn(box), box.read(`${result.worktree}/a.big`)]).toEqual([NOTHING, 'new\n']);
+  expect(box.read(box.git('-C', result.worktree, 'rev-parse', '--git-path', 'index.lock').trim())).toBeUndefined();
+});
