@@ -7,19 +7,20 @@ import { createOnce } from '../system/create-once.ts';
 import { PRIVATE_FILE, PRIVATE_FOLDER } from '../system/files.ts';
 import { addressOf, type Terminal } from '../terminals/terminal.ts';
 import { attachedClients, showMessage } from '../tmux/clients.ts';
-import type { Notice } from './notice.ts';
+import { markerFolder, type Notice } from './notice.ts';
 
-async function tellTmux(terminal: Terminal, { summary }: Notice): Promise<void> {
+/** A notice that is ready to be given. */
+type Call = () => unknown;
+
+async function tmuxCall(terminal: Terminal, { summary }: Notice): Promise<Call> {
   const server = addressOf(terminal)?.server;
-  if (server) await showMessage(server, await attachedClients(server), `cao: ${summary}`);
+  const clients = server ? await attachedClients(server) : [];
+  return () => server && showMessage(server, clients, `cao: ${summary}`);
 }
 
 /** The command reads a file and is not waited for, so a slow one holds up no turn and may outlive the courier. */
-async function runCommand(terminal: Terminal, notice: Notice, path: string): Promise<void> {
-  const { workingDirectory, trustRepo } = terminal.launch;
-  const cwd = isFolder(workingDirectory) ? workingDirectory : '/';
-  const { notify } = await loadConfig({ cwd, trustRepo, env: {}, warn: () => undefined });
-  if (!notify) return;
+function runCommand(terminal: Terminal, notify: string, cwd: string, notice: Notice): void {
+  const path = join(markerFolder(terminal), `${process.pid}.json`);
   writeFileSync(path, `${JSON.stringify(notice)}\n`, PRIVATE_FILE);
   const [input, log] = [openSync(path, 'r'), openSync(join(terminal.folder, 'log'), 'a', PRIVATE_FILE.mode)];
   rmSync(path);
@@ -29,14 +30,20 @@ async function runCommand(terminal: Terminal, notice: Notice, path: string): Pro
   for (const file of [input, log]) closeSync(file);
 }
 
+async function commandCall(terminal: Terminal, notice: Notice): Promise<Call> {
+  const { workingDirectory, trustRepo } = terminal.launch;
+  const cwd = isFolder(workingDirectory) ? workingDirectory : '/';
+  const { notify } = await loadConfig({ cwd, trustRepo, env: {}, warn: () => undefined });
+  return () => notify && runCommand(terminal, notify, cwd, notice);
+}
+
 /** Tells the user, unless an event with this key has been announced before, by any process. */
 export async function announce(terminal: Terminal, key: string, notice: Notice): Promise<void> {
-  const folder = join(terminal.folder, 'notices');
-  mkdirSync(folder, PRIVATE_FOLDER);
-  if (!createOnce(join(folder, key))) return;
-  const results = await Promise.allSettled([
-    tellTmux(terminal, notice),
-    runCommand(terminal, notice, join(folder, `${key}.json`)),
-  ]);
+  // A kill after the marker loses the notice, so all that takes time comes before it.
+  const calls = [commandCall(terminal, notice), tmuxCall(terminal, notice)];
+  await Promise.allSettled(calls);
+  mkdirSync(markerFolder(terminal), PRIVATE_FOLDER);
+  if (!createOnce(join(markerFolder(terminal), key))) return;
+  const results = await Promise.allSettled(calls.map(async (call) => (await call)()));
   for (const result of results) if (result.status === 'rejected') throw result.reason;
 }

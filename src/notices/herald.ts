@@ -1,13 +1,18 @@
 import { messageOf } from '../errors.ts';
 import { reportOf } from '../status/report.ts';
 import type { Turn } from '../status/state.ts';
+import { disk } from '../system/files.ts';
 import { current, type Terminal } from '../terminals/terminal.ts';
-import { type Notice, noticeOf } from './notice.ts';
+import { markerFolder, type Notice, noticeOf } from './notice.ts';
 
 // A question counts when it is there at two looks: one that a hook answers, or that is half drawn, does not stay.
 const LOOK_EVERY_MS = 300;
 
-/** Gives the notices of the turns that a courier attends, beside its work and never in its way. */
+/** A turn that an exit left untyped ends a second time after a resume. */
+const endKey = ({ number, delivery, outcome }: Turn): string =>
+  `turn-${number}${!delivery && outcome?.error?.code === 'agent_exited' ? '-untyped' : ''}`;
+
+/** Gives the notices of the turns that a courier attends, beside its work. */
 export class Herald {
   readonly #terminal: Terminal;
   #pending: Promise<void> = Promise.resolve();
@@ -24,13 +29,18 @@ export class Herald {
       const key = reportOf(journal.state).question ? `question-${journal.state.questions}` : undefined;
       if (key && key === seen && key !== told) {
         told = key;
-        this.#tell('question', key, turn);
+        this.#tell('question', key, current(this.#terminal, turn));
       }
       seen = key;
     }, LOOK_EVERY_MS);
     await work.finally(() => clearInterval(timer));
-    const state = current(this.#terminal, turn).outcome?.state;
-    if (state === 'completed' || state === 'failed') this.#tell(state, `turn-${turn.number}`, turn);
+    this.#tellEnd(current(this.#terminal, turn));
+  }
+
+  /** Gives the notices that a courier died before giving. */
+  catchUp(): void {
+    const given = new Set(disk.list(markerFolder(this.#terminal)));
+    for (const turn of this.#terminal.journal.history()) if (!given.has(endKey(turn))) this.#tellEnd(turn);
   }
 
   /** Resolves once every notice so far is on its way. */
@@ -38,10 +48,15 @@ export class Herald {
     return this.#pending;
   }
 
+  #tellEnd(turn: Turn): void {
+    const state = turn.outcome?.state;
+    if (state === 'completed' || state === 'failed') this.#tell(state, endKey(turn), turn);
+  }
+
   #tell(type: Notice['type'], key: string, turn: Turn): void {
     const terminal = this.#terminal;
     const send = async (earlier: Promise<void>): Promise<void> => {
-      const notice = noticeOf(type, terminal, current(terminal, turn));
+      const notice = noticeOf(type, terminal, turn);
       await earlier;
       await (await import('./announce.ts')).announce(terminal, key, notice);
     };

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import type { Turn } from '../status/state.ts';
 import type { Status } from '../status/types.ts';
 import type { Terminal } from '../terminals/terminal.ts';
@@ -17,6 +18,9 @@ export interface Notice {
   terminal: TerminalView;
   turn: TurnView;
 }
+
+/** It holds a file for each notice that has been given. */
+export const markerFolder = ({ folder }: Terminal): string => join(folder, 'notices');
 
 export function noticeOf(type: Notice['type'], terminal: Terminal, turn: Turn): Notice {
   const [view, itsTurn] = [terminalView(terminal), turnView(terminal, turn)];

@@ -11,10 +11,12 @@ import { reportResults, reportUndelivered } from './task.ts';
 import { current, type Terminal } from './terminal.ts';
 import { watchTurn } from './watch-turn.ts';
 
-function claim({ journal }: Terminal, courier: ProcessId): boolean {
+function claim({ journal }: Terminal, courier: ProcessId, herald: Herald): boolean {
   const state = journal.refresh();
   if (!needsCourier(state)) return false;
-  return sameProcess(journal.append({ type: 'claimed', courier, replaces: state.courier }).courier, courier);
+  const hasWon = sameProcess(journal.append({ type: 'claimed', courier, replaces: state.courier }).courier, courier);
+  if (hasWon && state.courier) herald.catchUp();
+  return hasWon;
 }
 
 async function attend(terminal: Terminal, turn: Turn, courier: ProcessId): Promise<void> {
@@ -43,13 +45,13 @@ export async function runCourier(terminal: Terminal): Promise<void> {
     return sameProcess(state.courier, courier) ? state.turns.find(isOpen) : undefined;
   };
   // Claiming again after the release picks up a message whose sender still saw this courier at work.
-  while (claim(terminal, courier)) {
+  while (claim(terminal, courier, herald)) {
     for (let turn = nextTurn(); turn; turn = nextTurn()) {
       await herald.during(turn, attend(terminal, turn, courier));
       reportUndelivered(terminal, current(terminal, turn));
     }
-
+    // Until the release, this courier's death brings a successor, which gives the notices that are missing.
+    await herald.done();
     terminal.journal.append({ type: 'released', courier });
   }
-  await herald.done();
 }

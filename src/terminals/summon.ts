@@ -10,8 +10,12 @@ export const isAwaited = ({ waiter }: Task): boolean => waiter !== null && isAli
 export const dueTasks = (state: TerminalState): Task[] =>
   state.tasks.filter((task) => isDone(state, task) && !isAwaited(task));
 
-export const needsCourier = (state: TerminalState): boolean =>
-  (state.turns.some(isOpen) || dueTasks(state).length > 0) && !(state.courier && isAlive(state.courier));
+/** One that died with no turn open may still have owed a notice. */
+export function needsCourier(state: TerminalState): boolean {
+  const { courier, shutDown, turns } = state;
+  if (courier && isAlive(courier)) return false;
+  return (courier !== null && !shutDown) || turns.some(isOpen) || dueTasks(state).length > 0;
+}
 
 /** Starts a courier if there is work and none is alive. If two processes do so at once, one courier loses and exits. */
 export function summonCourier(terminal: Terminal): boolean {

@@ -1,11 +1,13 @@
+import { existsSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { stripEscapes } from '../../src/status/escapes.ts';
+import { findProgram } from '../../src/system/files.ts';
 import { signal } from '../../src/system/processes.ts';
 import { widthOf } from '../../src/watch/cells.ts';
 import { draw } from '../../src/watch/draw.ts';
 import { byUrgency } from '../../src/watch/order.ts';
 import { eventually } from '../support/eventually.ts';
-import { withDemo } from '../support/fixtures.ts';
+import { sandbox, withDemo } from '../support/fixtures.ts';
 
 /** A person's terminal: a second tmux server, with this command in its one pane. */
 async function openDesk(box, command) {
@@ -48,16 +50,52 @@ test('watch puts a question on top, and its keys answer, send, interrupt and att
   await desk.shows(/left with 0/);
 });
 
+const noticesIn = (box) =>
+  (box.read('notices.jsonl') ?? '')
+    .split('\n')
+    .slice(0, -1)
+    .map((line) => JSON.parse(line));
+
+test('a notice whose courier was killed as the turn ended comes with the next command', async () => {
+  const box = sandbox();
+  // A tmux that holds the courier up between the turn's end and its notice.
+  rmSync(`${box.bin}/tmux`);
+  const hold = `case "$*" in *list-clients*) mkdir ${box.root}/held && exec sleep 600;; esac`;
+  box.write('../bin/tmux', `#!/bin/sh\n${hold}\nexec ${findProgram('tmux')} "$@"\n`, 0o755);
+  await box.ok('launch', '--provider', 'demo', '--name', 'dev', '--auto-approve');
+  await box.ok('config', 'set', 'notify', 'cat >>notices.jsonl');
+  await box.ok('send', 'dev', 'hello');
+  await eventually(() => existsSync(`${box.root}/held`), 'the courier to be held up');
+  const couriers = () => box.processes().filter(({ command }) => command.includes(' courier '));
+  for (const courier of couriers()) signal(courier, 'SIGKILL');
+  await eventually(() => couriers().length === 0, 'the courier to end');
+  expect(noticesIn(box)).toEqual([]);
+
+  await box.ok('status');
+  await eventually(() => noticesIn(box).length > 0 && couriers().length === 0, 'the notice');
+  expect(noticesIn(box)).toMatchObject([{ type: 'completed', turn: { reply: 'You said: hello' } }]);
+});
+
+test('a turn that waited through an exit and a resume has a notice for each ending', async () => {
+  const box = await withDemo();
+  await box.ok('config', 'set', 'notify', 'cat >>notices.jsonl');
+  await box.ok('send', 'dev', '--async', 'sleep 600');
+  await box.shows('dev', 'working');
+  const queued = await box.ok('send', 'dev', '--async', 'hello');
+  await box.tmux('kill-pane', '-t', (await box.terminal('dev')).pane);
+  const types = () => noticesIn(box).flatMap(({ turn_id, type }) => (turn_id === queued ? type : []));
+  await eventually(() => types().length === 1, 'the failure');
+  await box.ok('resume', 'dev');
+  await eventually(() => types().length === 2, 'the reply');
+  expect(types()).toEqual(['failed', 'completed']);
+});
+
 test('each event has one notice with no server, also across couriers', async () => {
   const box = await withDemo();
   await box.ok('config', 'set', 'notify', 'cat >>notices.jsonl; sleep 600');
   const desk = await openDesk(box, 'cao attach dev');
   await desk.shows(/0:dev/);
-  const notices = () =>
-    (box.read('notices.jsonl') ?? '')
-      .split('\n')
-      .slice(0, -1)
-      .map((line) => JSON.parse(line));
+  const notices = () => noticesIn(box);
   await Promise.all([box.cao('send', 'dev', 'ask'), desk.shows(/cao: cao-\w+\/dev needs an answer/)]);
   await eventually(() => notices().length === 1, 'a notice');
 
