@@ -28,19 +28,7 @@ const listed = (lab, rows) =>
 
 /** Starts an agent in a tmux window that cao knows nothing of, and trusts whatever it asks about. */
 async function startByHand(lab, id, folder) {
-  const pane = await lab.tmux(
-    'new',
-    '-dP',
-    '-F',
-    '#{pane_id}',
-    '-x',
-    '160',
-    '-y',
-    '50',
-    '-c',
-    folder,
-    BY_HAND[id].command,
-  );
+  const pane = await lab.openSession(BY_HAND[id].command, { flags: ['-x', '160', '-y', '50', '-c', folder] });
   const text = () => lab.tmux('capture-pane', '-p', '-t', pane);
   const press = (...keys) => lab.tmux('send-keys', '-t', pane, ...keys);
   const until = (check, what) => eventually(check, async () => `${what}\n${await lab.screens()}`);

@@ -33,7 +33,7 @@ const noneLeft = (lab, kept = []) =>
 describe.for(cells({ hooks: [true, false] }))('$title', (cell) => {
   test('a script launches, sends and shuts down, and leaves all as it was', async () => {
     const lab = await labFor(cell);
-    await lab.tmux('new-session', '-d', '-s', 'mine', 'cat');
+    await lab.openSession('cat');
     const kept = lab.processes().map(({ pid }) => pid);
     const things = async () => ({
       settings: cell.agent.settings.map((path) => lab.read(join(lab.home, path))),

@@ -66,7 +66,7 @@ describe.for(cells().filter(({ agent }) => VENDORS.includes(agent)))('$title', (
     const others = VENDORS.filter((other) => other !== cell.agent).map(({ id }) => id);
     const keys = Object.fromEntries(Object.entries(lab.env).filter(([name]) => /_(KEY|TOKEN)$/.test(name)));
     for (const name of Object.keys(keys)) delete lab.env[name];
-    await lab.tmux('new-session', '-d', 'cat');
+    await lab.openSession('cat');
     await lab.ok('launch', '--agents', 'code_supervisor', '--auto-approve', ...cell.flags, { env: keys });
     const handoffs = others.map((provider) => tool('handoff', task(say(`**From** ${provider}`), { provider })));
     expect(outputsIn(await lab.ok('send', 'dev', handoffs.join(' ')))).toEqual(others.map((id) => `**From** ${id}`));

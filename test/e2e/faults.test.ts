@@ -191,7 +191,7 @@ describe('start-up', () => {
 
   test("the agent gets the caller's environment and arguments, whatever their size, and not the server's", async () => {
     const box = withMock();
-    await box.run('tmux', ['new-session', '-d', 'cat'], { env: { FOO: 'old', GONE: '1' } });
+    await box.openSession('cat', { env: { FOO: 'old', GONE: '1' } });
     const large = Object.fromEntries(Array.from({ length: 50 }, (_, row) => [`LARGE_${row}`, 'x'.repeat(4000)]));
     const odd = `it's "$HOME";\n#{pane_id} \\`;
     const folder = box.write(`${odd}/file`, '').replace(/\/file$/, '');

@@ -39,11 +39,7 @@ test('20 launches at once on empty state are all recorded', async () => {
 
 test("a user's tmux config and a missing locale change nothing", async () => {
   const box = sandbox();
-  const options = ['base-index 1', 'pane-base-index 1', 'renumber-windows on', 'destroy-unattached on', 'prefix C-a'];
-  box.write(
-    '../home/.tmux.conf',
-    [...options, 'default-shell /bin/false'].map((option) => `set -g ${option}\n`).join(''),
-  );
+  box.useTmuxConfig('test/support/tmux.conf');
   box.env.LANG = undefined;
   const [first, ...others] = (await launch(box, '--agents', 'developer,developer,developer')).split('\n');
   await box.ok('shutdown', first);
@@ -55,7 +51,7 @@ test('after tmux restarts, a pane with the same id is not taken for the terminal
   const { pane } = await box.terminal('dev');
   await box.tmux('kill-server');
   await eventually(() => box.processes().length === 0, 'tmux to end');
-  expect(await box.tmux('new-session', '-d', '-P', '-F', '#{pane_id}', 'sh')).toBe(pane);
+  expect(await box.openSession('sh')).toBe(pane);
   expect((await box.cao('send', 'dev', 'touch ran.txt')).exitCode).toBe(4);
   await box.ok('shutdown', 'dev');
   expect([box.read('ran.txt'), await box.tmux('list-panes', '-a', '-F', '#{pane_id}')]).toEqual([undefined, pane]);
@@ -82,13 +78,16 @@ test('on a terminal, launch asks once and attaches', async () => {
   const box = sandbox();
   const outer = (...args) => box.tmux('-L', 'outer', ...args);
   const shows = (text) => eventually(async () => (await outer('capture-pane', '-p')).includes(text), `"${text}"`);
-  await outer('new-session', '-d', '-x', '120', '-y', '30', 'unset TMUX; cao launch hello --provider demo; cat');
+  await box.openSession('unset TMUX; cao launch hello --provider demo; cat', {
+    socket: 'outer',
+    flags: ['-x', '120', '-y', '30'],
+  });
   await shows(`Folder: ${box.repo}`);
   await shows('[Y/n]');
   expect(await box.json('status')).toEqual([]);
   await outer('send-keys', 'y', 'Enter');
   await shows('You said: hello');
-  await outer('send-keys', 'C-b', 'd');
+  await outer('send-keys', await box.tmux('show', '-gv', 'prefix'), 'd');
   await shows('The agents run on');
   expect(await box.ok('status', '-q')).toBe('completed');
 });

@@ -43,10 +43,10 @@ test("a repo's files are skipped aloud until a yes on a terminal, and again once
   expect(await box.ok('config', 'get', 'provider', '--trust-repo')).toBe('demo');
   expect(await box.cao('launch')).toMatchObject(skipped);
 
-  await box.tmux('new-session', '-d', '-s', 'person', 'cao config list; read x');
+  const pane = await box.openSession('cao config list; read x');
   const shows = (text) => eventually(async () => (await box.screens()).includes(text), text);
   await shows('Trust them');
-  await box.tmux('send-keys', '-t', 'person', 'y', 'Enter');
+  await box.tmux('send-keys', '-t', pane, 'y', 'Enter');
   await shows('provider = demo');
   await box.ok('config', 'set', '--repo', 'notify', 'true');
   expect(await box.cao('launch')).toMatchObject({ exitCode: 0, stderr: '' });

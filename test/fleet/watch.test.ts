@@ -12,7 +12,10 @@ import { sandbox, withDemo } from '../support/fixtures.ts';
 /** A person's terminal: a second tmux server, with this command in its one pane. */
 async function openDesk(box, command) {
   const tmux = (...args) => box.tmux('-L', 'desk', ...args);
-  await tmux('new-session', '-d', '-x', '100', '-y', '30', `unset TMUX; ${command}; echo "left with $?"; cat`);
+  await box.openSession(`unset TMUX; ${command}; echo "left with $?"; cat`, {
+    socket: 'desk',
+    flags: ['-x', '100', '-y', '30'],
+  });
   const screen = () => tmux('capture-pane', '-p');
   return {
     press: (...keys) => tmux('send-keys', ...keys),
@@ -42,7 +45,7 @@ test('watch puts a question on top, and its keys answer, send, interrupt and att
   await desk.shows(/You said: quiet ünï/);
   await desk.press('Enter');
   await desk.shows(/0:other/);
-  await desk.press('C-b', 'd');
+  await desk.press(await box.tmux('show', '-gv', 'prefix'), 'd');
   await desk.shows(/> other/);
   await box.ok('shutdown', 'other');
   await desk.shows(/1 in all[\s\S]*> dev/);

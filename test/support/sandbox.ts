@@ -48,6 +48,7 @@ export class Sandbox {
     for (const folder of [this.home, this.repo]) mkdirSync(folder);
     this.write('README.md', '# Sample\n');
     this.write('sub/note.txt', 'A note.\n');
+    if (process.env.CAO_TEST_TMUX_CONFIG) this.useTmuxConfig(process.env.CAO_TEST_TMUX_CONFIG);
     this.#own(this.root);
     mkdirSync(this.bin);
     this.#installBinary();
@@ -132,6 +133,22 @@ export class Sandbox {
 
   async tmux(...args) {
     return (await this.run('tmux', ['-u', ...args])).stdout;
+  }
+
+  /** Gives the sandbox's user this file, by its path from the project's root, as a tmux config. */
+  useTmuxConfig(path) {
+    this.write('../home/.tmux.conf', readFileSync(resolve(PROJECT, path), 'utf8'));
+  }
+
+  /**
+   * Runs a shell command in a session that stands for one a person is attached to, so it lasts under any config.
+   * `socket` names another server. Returns the pane's id.
+   */
+  async openSession(command, { flags = [], socket, env } = {}) {
+    const open = ['new-session', '-d', '-P', '-F', '#{pane_id}', ...flags, '/bin/sh', '-c', command];
+    const keep = ['set-option', 'destroy-unattached', 'off'];
+    const args = ['-u', ...(socket ? ['-L', socket] : []), ...open, ';', ...keep];
+    return (await this.run('tmux', args, { env, reject: true })).stdout;
   }
 
   async terminal(target) {
