@@ -14,6 +14,8 @@ interface RunKit extends Omit<Kit, 'inFolder'> {
 
 /** Every command first clears away the runs that were killed before they could do so themselves. */
 async function clearKilledRuns(_program: Command, command: Command): Promise<void> {
+  // A press of Tab must end no process and commit nothing.
+  if (command.name() === 'complete') return;
   let found: [string, ReturnType<typeof killedRuns>][];
   try {
     found = (command.opts().global ? stateRoots() : [stateRoot()]).map((root) => [root, killedRuns(root)]);
