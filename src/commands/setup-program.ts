@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { Argument, type Command } from 'commander';
 
 /** What program.ts gives every command. */
 export interface Kit {
@@ -17,6 +17,12 @@ Keys:
   roles.<name>                the tools of a role of your own
   notify                      a command that is told when an agent asks, finishes or fails
   agents.extra_dirs           more folders of profiles`;
+
+const COMPLETION_SET_UP = `
+Add the line to your shell's file:
+  ~/.bashrc                    eval "$(cao completion bash)"
+  ~/.zshrc, after compinit     eval "$(cao completion zsh)"
+  ~/.config/fish/config.fish   cao completion fish | source`;
 
 const trusting = (command: Command): Command => command.option('--trust-repo', "read the repository's own .cao/ files");
 
@@ -115,4 +121,13 @@ export function defineSetup(program: Command, { inFolder, takesMessage, collect,
   leaf(program, 'info', 'show where things are kept, and the current session').action(
     run(() => import('./info.ts'), 'info'),
   );
+
+  const completions = () => import('./completion.ts');
+  group('completion', 'print the script that makes Tab complete commands, flags and targets')
+    .addArgument(new Argument('<shell>').choices(['bash', 'zsh', 'fish']))
+    .addHelpText('after', COMPLETION_SET_UP)
+    .action(run(completions, 'completion'));
+  program
+    .command('complete <line>', { hidden: true })
+    .action(async (line) => finish(await (await completions()).complete(program, line)));
 }
