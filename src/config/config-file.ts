@@ -2,9 +2,10 @@ import { dirname } from 'node:path';
 import * as z from 'zod/mini';
 import { ROLES, toolProblem, toolWords } from '../profiles/tools.ts';
 import { builtInNamed } from '../providers/index.ts';
+import { pathFrom } from '../system/home.ts';
 import { readText } from '../system/read-text.ts';
 import type { Config } from './config.ts';
-import { isFile, pathFrom } from './places.ts';
+import { isFile } from './places.ts';
 import { splitArguments } from './words.ts';
 import { ARGUMENTS, parseYaml, readYaml, VARIABLES } from './yaml.ts';
 

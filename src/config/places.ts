@@ -1,15 +1,9 @@
-import { existsSync, realpathSync, statSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { realpathSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { CaoError, errnoOf } from '../errors.ts';
+import { checkoutOf } from '../git/checkouts.ts';
 import { disk, ifPresent } from '../system/files.ts';
-
-/** `path` from `base`, with a leading `~` as the home folder. */
-export const pathFrom = (base: string, path: string): string =>
-  resolve(
-    base,
-    path.replace(/^~(?=\/|$)/, () => homedir()),
-  );
+import { pathFrom } from '../system/home.ts';
 
 /** The Python CAO's folder, so that its users' profiles, skills and variables are found. */
 export const caoHome = (...parts: string[]): string =>
@@ -18,16 +12,8 @@ export const caoHome = (...parts: string[]): string =>
 export const userConfig = (...parts: string[]): string =>
   join(pathFrom('.', process.env.XDG_CONFIG_HOME || '~/.config'), 'cao', ...parts);
 
-export const userState = (name: string): string =>
-  join(pathFrom('.', process.env.XDG_STATE_HOME || '~/.local/state'), name);
-
-function checkoutAbove(folder: string): string | undefined {
-  if (existsSync(join(folder, '.git'))) return folder;
-  return dirname(folder) === folder ? undefined : checkoutAbove(dirname(folder));
-}
-
 /** The top of the work tree; outside a repo, the folder itself. */
-export const repoRoot = (cwd: string): string => checkoutAbove(resolve(cwd)) ?? resolve(cwd);
+export const repoRoot = (cwd: string): string => checkoutOf(resolve(cwd)) ?? resolve(cwd);
 
 export const repoConfig = (cwd: string, ...parts: string[]): string => join(repoRoot(cwd), '.cao', ...parts);
 

@@ -2,11 +2,12 @@ import { existsSync, mkdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { gitCommonDir } from '../git/common-dir.ts';
 import { PRIVATE_FILE, PRIVATE_FOLDER, readBytes } from '../system/files.ts';
+import { stateHome } from '../system/home.ts';
 import { MAX_TEXT_BYTES } from '../system/read-text.ts';
 import type { Context } from './context.ts';
-import { isFile, namesIn, repoConfig, repoRoot, userState } from './places.ts';
+import { isFile, namesIn, repoConfig, repoRoot } from './places.ts';
 
-const trustFolder = (): string => userState('cao-trust');
+const trustFolder = (): string => join(stateHome(), 'cao-trust');
 
 /** Every file of the repo's own that cao could read. */
 export function repoFiles(cwd: string): string[] {

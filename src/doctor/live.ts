@@ -1,12 +1,13 @@
 import { mkdirSync, realpathSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Context } from '../config/context.ts';
-import { userState } from '../config/places.ts';
 import { CaoError } from '../errors.ts';
 import { locateProfile } from '../profiles/lookup.ts';
 import { profileAt } from '../profiles/profile.ts';
 import { loadProvider } from '../providers/load.ts';
 import { reportOf } from '../status/report.ts';
 import { PRIVATE_FOLDER } from '../system/files.ts';
+import { stateHome } from '../system/home.ts';
 import { launch } from '../terminals/launch.ts';
 import { shutDown } from '../terminals/shutdown.ts';
 import type { Terminal } from '../terminals/terminal.ts';
@@ -29,7 +30,7 @@ export async function checkLive(
 ): Promise<Finding[]> {
   const provider = await loadProvider(name, context);
   const profile = await profileAt(await locateProfile('builtin:developer', context), context);
-  const folder = userState('cao-doctor');
+  const folder = join(stateHome(), 'cao-doctor');
   mkdirSync(folder, PRIVATE_FOLDER);
   const options = {
     agents: [{ profile, provider }],

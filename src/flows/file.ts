@@ -1,9 +1,9 @@
 import { dirname } from 'node:path';
 import * as z from 'zod/mini';
 import { splitFrontMatter } from '../config/front-matter.ts';
-import { pathFrom } from '../config/places.ts';
 import { parseYaml } from '../config/yaml.ts';
 import { CaoError } from '../errors.ts';
+import { pathFrom } from '../system/home.ts';
 import { readText } from '../system/read-text.ts';
 import { scheduleProblem } from './cron.ts';
 import { isFlowName } from './store.ts';

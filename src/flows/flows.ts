@@ -1,9 +1,10 @@
 import { stringify } from 'yaml';
 import type { Context } from '../config/context.ts';
-import { isFile, pathFrom } from '../config/places.ts';
+import { isFile } from '../config/places.ts';
 import { saveFile } from '../config/save.ts';
 import { CaoError } from '../errors.ts';
 import { disk } from '../system/files.ts';
+import { pathFrom } from '../system/home.ts';
 import { agentFor } from '../terminals/request.ts';
 import { nextTime } from './cron.ts';
 import { type Flow, parseFlow, readFlow } from './file.ts';

@@ -1,9 +1,9 @@
 import type { Context } from '../config/context.ts';
-import { pathFrom } from '../config/places.ts';
 import { messageOf } from '../errors.ts';
 import { reportOf } from '../status/report.ts';
 import { isQuiet } from '../status/state.ts';
 import { digest } from '../status/text.ts';
+import { pathFrom } from '../system/home.ts';
 import { dismissWorker } from '../teams/handoff.ts';
 import { observeAll } from '../terminals/observe.ts';
 import { startTerminal } from '../terminals/request.ts';

@@ -1,11 +1,12 @@
 import { basename, dirname, join, parse } from 'node:path';
 import { loadConfig } from '../config/config.ts';
 import type { Context } from '../config/context.ts';
-import { caoHome, isFile, namesIn, pathFrom, repoConfig } from '../config/places.ts';
+import { caoHome, isFile, namesIn, repoConfig } from '../config/places.ts';
 import { suggest } from '../config/spelling.ts';
 import { mayRead } from '../config/trust.ts';
 import { CaoError } from '../errors.ts';
 import { AGENT_PROFILE_FOLDERS } from '../providers/profile-folders.ts';
+import { pathFrom } from '../system/home.ts';
 import { BUILT_IN } from './built-in.ts';
 import type { Profile } from './profile.ts';
 

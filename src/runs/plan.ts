@@ -1,9 +1,10 @@
-import { isFile, pathFrom, repoRoot, workingFolder } from '../config/places.ts';
+import { isFile, repoRoot, workingFolder } from '../config/places.ts';
 import { CaoError } from '../errors.ts';
 import { gitCommonDir } from '../git/common-dir.ts';
 import { checkBranchName, resolveBase } from '../git/worktrees.ts';
 import { limitsOf } from '../profiles/tools.ts';
 import { parseDuration } from '../system/duration.ts';
+import { pathFrom } from '../system/home.ts';
 import { readText } from '../system/read-text.ts';
 import type { Agent } from '../terminals/prepare.ts';
 import { checkMessage } from '../terminals/send.ts';

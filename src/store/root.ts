@@ -1,14 +1,19 @@
 import { accessSync, constants, existsSync, mkdirSync, realpathSync } from 'node:fs';
-import { homedir, tmpdir } from 'node:os';
+import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { CaoError } from '../errors.ts';
 import { gitCommonDir } from '../git/common-dir.ts';
 import { digest } from '../status/text.ts';
 import { disk, ifPresent, PRIVATE_FOLDER, replaceFile } from '../system/files.ts';
+import { stateHome } from '../system/home.ts';
 
 const FORMAT = '1';
 
-export const userState = (): string => resolve(process.env.XDG_STATE_HOME || join(homedir(), '.local', 'state'));
+/** State that is in a folder named `~`, from an XDG_STATE_HOME that was taken as written, stays there. */
+export function userState(): string {
+  const written = process.env.XDG_STATE_HOME;
+  return written?.startsWith('~') && existsSync(written) ? resolve(written) : stateHome();
+}
 
 function locate(): string {
   const { CAO_STATE_DIR } = process.env;

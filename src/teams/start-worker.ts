@@ -1,10 +1,11 @@
 import { realpathSync } from 'node:fs';
 import { sep } from 'node:path';
-import { pathFrom, repoRoot } from '../config/places.ts';
+import { repoRoot } from '../config/places.ts';
 import { CaoError } from '../errors.ts';
 import { isPath } from '../profiles/lookup.ts';
 import { mayStart } from '../profiles/profile.ts';
 import { ifPresent } from '../system/files.ts';
+import { pathFrom } from '../system/home.ts';
 import { startTerminal } from '../terminals/request.ts';
 import { listedTerminals } from '../terminals/targets.ts';
 import type { Terminal } from '../terminals/terminal.ts';
