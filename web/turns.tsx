@@ -4,7 +4,7 @@ import type { Question } from '../src/status/types.ts';
 import type { TurnView } from '../src/terminals/views.ts';
 import type { Member } from '../src/watch/order.ts';
 import { call, useAction, useFetched } from './api.ts';
-import { Form } from './parts.tsx';
+import { Form, Problem } from './parts.tsx';
 
 type Turn = TurnView & { message: string };
 
@@ -67,6 +67,11 @@ export function Turns({ member }: { member: Member }): JSX.Element {
           )}
         </li>
       ))}
+      {action.error && (
+        <li>
+          <Problem of={action} />
+        </li>
+      )}
     </ol>
   );
 }

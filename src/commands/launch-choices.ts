@@ -55,7 +55,7 @@ export async function chooseAgents(options: ChoiceOptions, context: Context): Pr
     const named = options.provider ?? profile.provider;
     const provider = await (named === undefined ? byDefault() : loadProvider(named, context));
     // A missing agent is reported before anyone is asked for consent.
-    commandOf(provider, context.env.PATH ?? process.env.PATH);
+    commandOf(provider, context.env.PATH ?? process.env.PATH, profile);
     agents.push({ profile, provider });
   }
   return agents;

@@ -55,7 +55,7 @@ const termsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N
 /** "review" finds "reviewer" and "reviews". */
 const isHit = (term: string, word: string): boolean => word === term || (term.length > 2 && word.startsWith(term));
 
-/** Ranked by how many of the query's terms a profile has (`coverage`), then by BM25 (`score`). */
+/** Ranked by how many of the query's terms a profile has (`coverage`), then by BM25 (`score`). No query finds all. */
 export async function findProfiles(query: string, limit: number, context: Context): Promise<FoundProfile[]> {
   const profiles = (await listProfiles(context)).filter(({ loadable }) => loadable);
   const texts = profiles.map(({ name, description, tags, capabilities }) =>
@@ -77,7 +77,7 @@ export async function findProfiles(query: string, limit: number, context: Contex
       const score = Number(scores.reduce((sum, part) => sum + part, 0).toFixed(4));
       return { ...profile, coverage: scores.filter(Boolean).length, score };
     })
-    .filter(({ coverage }) => coverage > 0)
+    .filter(({ coverage }) => coverage > 0 || !query.trim())
     .sort((one, other) => other.coverage - one.coverage || other.score - one.score)
     .slice(0, limit);
 }

@@ -1,4 +1,4 @@
-import { readdirSync, statSync } from 'node:fs';
+import { readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { installStandIn, STAND_INS } from '../stand-ins/install.ts';
@@ -170,6 +170,7 @@ describe.concurrent('launches', () => {
       'hermesProfile, "worker", is not a program',
     );
     installStandIn(box, 'hermes', 'worker');
+    rmSync(join(box.bin, 'hermes'));
     expect(await launch(box, 'hermes', fields, '--ask', 'Go')).toMatchObject({
       stdout: 'ACK',
       stderr: expect.stringContaining('cannot be given MCP servers'),

@@ -198,6 +198,15 @@ test('a terminal may delete only its own workers, and gets no message for that',
   expect([await live(box), await inbox(box, box.id)]).toEqual([[box.id], []]);
 });
 
+test('find_profiles lists every profile for an empty query', async () => {
+  const { call } = await mcpClient(sandbox());
+  const names = async (args) => (await call('find_profiles', args)).map(({ name }) => name);
+  expect([await names({}), await names({ query: 'audit' })]).toEqual([
+    ['code_supervisor', 'developer', 'reviewer'],
+    ['reviewer'],
+  ]);
+});
+
 describe('limits', () => {
   test('a reviewer may start nobody', async () => {
     const { call } = await team('--agents', 'reviewer');

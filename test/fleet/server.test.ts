@@ -4,6 +4,7 @@ import { connect } from 'node:net';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { checkSite, policyFrom } from '../../src/server/guards.ts';
 import { carrying, listProcesses } from '../../src/system/processes.ts';
+import { installStandIn } from '../stand-ins/install.ts';
 import { eventually } from '../support/eventually.ts';
 import { sandbox, withDemo } from '../support/fixtures.ts';
 import { PROJECT } from '../support/sandbox.ts';
@@ -163,4 +164,11 @@ test.for([
 ])('a WebSocket gets %s with %j and %j', ([code, env, headers, remoteAddress = '127.0.0.1']) => {
   const sent = { headers: { host: 'localhost:1', ...headers }, socket: { remoteAddress } };
   expect(checkSite(sent, policyFrom(env, '127.0.0.1'), true)?.code).toBe(code);
+});
+
+test('an agent that is installed under another of its names is listed as installed', async () => {
+  const box = sandbox();
+  installStandIn(box, 'cursor_cli', 'agent');
+  const providers = await (await startServer(box)).ok('GET', '/agents/providers');
+  expect(providers).toContainEqual(expect.objectContaining({ name: 'cursor_cli', installed: true }));
 });

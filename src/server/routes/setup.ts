@@ -13,7 +13,7 @@ import { listProfiles } from '../../profiles/search.ts';
 import { loadSkill } from '../../profiles/skills.ts';
 import { shield, unshield } from '../../profiles/substitute.ts';
 import { loadProviders } from '../../providers/load.ts';
-import { findProgram } from '../../system/files.ts';
+import { locateProgram } from '../../providers/program.ts';
 import { objectOf } from '../../system/json.ts';
 import { route } from '../route.ts';
 import { BY_NAME, maybeText, NOTHING, SUCCESS, VARIABLES } from '../shapes.ts';
@@ -27,7 +27,7 @@ const listProviders = async (context: Context): Promise<z.infer<typeof PROVIDER>
   (await loadProviders(context)).map(({ id, program }) =>
     'run' in program
       ? { name: id, binary: 'cao', installed: true }
-      : { name: id, binary: program.name, installed: findProgram(program.name) !== undefined },
+      : { name: id, binary: program.name, installed: locateProgram(program, process.env.PATH) !== undefined },
   );
 
 async function folders(context: Context): Promise<z.infer<typeof FOLDERS>> {
