@@ -1,7 +1,6 @@
 import type { Context } from '../config/context.ts';
 import { CaoError } from '../errors.ts';
-import { loadProfile, type Profile, withTools } from '../profiles/profile.ts';
-import { toolProblem, toolWords } from '../profiles/tools.ts';
+import { loadProfile, type Profile, parseTools, withTools } from '../profiles/profile.ts';
 import { defaultProvider } from '../providers/default.ts';
 import { loadProvider } from '../providers/load.ts';
 import type { Consent, Provider } from '../providers/provider.ts';
@@ -35,12 +34,7 @@ async function chooseProfiles({ agents, allowedTools, yolo }: ChoiceOptions, con
   const profiles: Profile[] = [];
   for (const name of agents.split(',')) profiles.push(await loadProfile(name.trim(), context));
   if (!allowedTools) return profiles;
-  const words = toolWords(allowedTools);
-  const problem = toolProblem(
-    words,
-    profiles.flatMap(({ mcpServers }) => Object.keys(mcpServers)),
-  );
-  if (problem) throw new CaoError('usage', `--allowed-tools: ${problem}`);
+  const words = parseTools('--allowed-tools', allowedTools, profiles);
   return yolo ? profiles : profiles.map((profile) => withTools(profile, words));
 }
 

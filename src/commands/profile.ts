@@ -1,15 +1,16 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { splitFrontMatter } from '../config/front-matter.ts';
-import { isName, NAME_RULE } from '../config/words.ts';
+import { isName, NAME_RULE, requireName } from '../config/words.ts';
 import { CaoError } from '../errors.ts';
 import { BUILT_IN } from '../profiles/built-in.ts';
-import { checkProfileName, storedProfile, textAt, withFields } from '../profiles/install.ts';
+import { storedProfile, textAt, withFields } from '../profiles/install.ts';
 import { locateProfile } from '../profiles/lookup.ts';
 import { profileAt } from '../profiles/profile.ts';
 import { findProfiles, listProfiles } from '../profiles/search.ts';
 import { loadProvider } from '../providers/load.ts';
 import { type ContextOptions, confirm, contextOf, plainContext } from './shared/context.ts';
+import { parseCount } from './shared/count.ts';
 import { onTerminal, print } from './shared/print.ts';
 import { table } from './shared/table.ts';
 
@@ -31,9 +32,8 @@ export const templates = ({ json }: ContextOptions): number =>
   );
 
 export async function find(words: string[], options: ContextOptions & { limit: string }): Promise<number> {
-  if (!/^[1-9]\d*$/.test(options.limit))
-    throw new CaoError('usage', `--limit ${JSON.stringify(options.limit)} is not a count. Use a number from 1 up.`);
-  const found = await findProfiles(words.join(' '), Number(options.limit), await contextOf(options));
+  const limit = parseCount('--limit', options.limit);
+  const found = await findProfiles(words.join(' '), limit, await contextOf(options));
   return printProfiles(found, options.json);
 }
 
@@ -87,7 +87,7 @@ export async function create(
   name: string,
   options: ContextOptions & { template: string; outputDir: string },
 ): Promise<number> {
-  const path = resolve(options.outputDir, `${checkProfileName(name)}.md`);
+  const path = resolve(options.outputDir, `${requireName('profile', name)}.md`);
   const template = await textAt(await locateProfile(`builtin:${options.template}`, plainContext(options)));
   if (existsSync(path)) throw new CaoError('usage', `${path} exists. Choose another name, or remove that file.`);
   mkdirSync(dirname(path), { recursive: true });

@@ -10,6 +10,7 @@ import type { Task, TaskSpec, Written } from '../runs/task.ts';
 import { checkName } from '../terminals/names.ts';
 import type { Options as LaunchOptions } from './launch.ts';
 import { chooseAgents } from './launch-choices.ts';
+import { parseCount } from './shared/count.ts';
 import { parseDuration, readMessage } from './shared/options.ts';
 
 export interface RunOptions extends LaunchOptions {
@@ -28,11 +29,6 @@ export interface RunOptions extends LaunchOptions {
 }
 
 export const usage = (message: string): CaoError => new CaoError('usage', message);
-
-export function parseCount(flag: string, text: string): number {
-  if (/^\d+$/.test(text) && Number(text) > 0) return Number(text);
-  throw usage(`${flag} ${JSON.stringify(text)} is not a count. Use a whole number from 1.`);
-}
 
 function parseShard(text: string): Shard {
   const [index = 0, count = 0] =

@@ -12,8 +12,9 @@ import { thisProcess } from '../system/processes.ts';
 import { checkName, freeName } from '../terminals/names.ts';
 import { askedReadyMs, chooseConsent } from './launch-choices.ts';
 import { printMany, printOne, printPlan, showProgress, writablePath, writeParts } from './run-output.ts';
-import { parseCount, type RunOptions, tasksOf, usage } from './run-tasks.ts';
+import { type RunOptions, tasksOf, usage } from './run-tasks.ts';
 import { contextOf } from './shared/context.ts';
+import { parseCount } from './shared/count.ts';
 import { cancellation, parseDuration } from './shared/options.ts';
 import { onTerminal, warn } from './shared/print.ts';
 

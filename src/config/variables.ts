@@ -1,5 +1,6 @@
 import { CaoError } from '../errors.ts';
 import { disk, PRIVATE_FILE } from '../system/files.ts';
+import { isVariableName } from '../system/shell.ts';
 import { caoHome } from './places.ts';
 import { saveFile } from './save.ts';
 
@@ -23,7 +24,7 @@ export const readVariables = (): Map<string, string> =>
   new Map([...stored().matchAll(ENTRY)].map((match) => [match[1] ?? '', valueIn(match)]));
 
 function entry(name: string, value: string): string {
-  if (!/^[A-Za-z_]\w*$/.test(name))
+  if (!isVariableName(name))
     throw new CaoError('usage', 'That cannot be the name of a variable. Use letters, digits and "_", with no "=".');
   return `${name}="${value.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n').replaceAll('\r', '\\r')}"\n`;
 }

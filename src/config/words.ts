@@ -1,3 +1,5 @@
+import { CaoError } from '../errors.ts';
+
 export const splitList = (text: string): string[] =>
   text
     .split(/[,\n]/)
@@ -33,3 +35,8 @@ export function matchesGlob(glob: string, name: string): boolean {
 export const isName = (name: string): boolean => /^\w[\w-]{0,63}$/.test(name);
 
 export const NAME_RULE = 'up to 64 letters, digits, "_" and "-"';
+
+export function requireName(what: string, name: string): string {
+  if (isName(name)) return name;
+  throw new CaoError('usage', `${JSON.stringify(name)} cannot name a ${what}. Use ${NAME_RULE}.`);
+}

@@ -5,7 +5,7 @@ import { createScanner, type Node, type ParseError, parseTree, printParseErrorCo
 
 const endOf = (node: Node): number => node.offset + node.length;
 
-export const splice = (text: string, from: number, to: number, added = ''): string =>
+const splice = (text: string, from: number, to: number, added = ''): string =>
   text.slice(0, from) + added + text.slice(to);
 
 export const lineEnding = (text: string): string => text.match(/\r\n|\n|\r/)?.[0] ?? '\n';

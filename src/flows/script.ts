@@ -2,6 +2,7 @@ import { execa } from 'execa';
 import { CaoError } from '../errors.ts';
 import { flatten } from '../status/text.ts';
 import { objectOf, parseObject } from '../system/json.ts';
+import { killGroup } from '../system/processes.ts';
 import { MAX_TEXT_BYTES } from '../system/read-text.ts';
 
 const LIMIT_MS = 30_000;
@@ -18,20 +19,12 @@ export class ScriptError extends CaoError {
   }
 }
 
-function endGroup(pid: number | undefined): void {
-  try {
-    if (pid) process.kill(-pid, 'SIGKILL');
-  } catch {
-    // It has just ended.
-  }
-}
-
 /** Asks a flow's script whether to run, and with what. */
 export async function askScript(script: string, cwd: string): Promise<Decision> {
   const child = execa(script, { cwd, stdin: 'ignore', detached: true, reject: false, maxBuffer: MAX_TEXT_BYTES });
   // The whole group, since a child that keeps the output open would keep the wait going.
   const limit = AbortSignal.timeout(LIMIT_MS);
-  const end = (): void => endGroup(child.pid);
+  const end = (): void => killGroup(child.pid);
   limit.addEventListener('abort', end);
   const { failed, exitCode, code, stdout, stderr } = await child;
   limit.removeEventListener('abort', end);

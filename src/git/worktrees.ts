@@ -42,7 +42,7 @@ export async function deleteBranch(repo: string, branch: string, commit: string)
 }
 
 /** The folder that has this branch checked out. */
-export async function checkoutOf(repo: string, branch: string): Promise<string | undefined> {
+export async function folderOfBranch(repo: string, branch: string): Promise<string | undefined> {
   const entries = (await patiently(repo, ['worktree', 'list', '--porcelain'])).split('\n\n');
   const path = entries
     .find((entry) => entry.split('\n').includes(`branch refs/heads/${branch}`))

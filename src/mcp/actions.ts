@@ -79,5 +79,4 @@ export async function listTerminals({ terminal: own }: Client, target: string | 
 export const searchProfiles = ({ profiles }: Client, query: string, limit: number): unknown =>
   findProfiles(query, limit, profiles);
 
-export const readSkill = async ({ profiles }: Client, name: string): Promise<string> =>
-  (await loadSkill(name, profiles)).content;
+export const readSkill = async (name: string): Promise<string> => (await loadSkill(name)).content;

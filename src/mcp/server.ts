@@ -98,7 +98,7 @@ function tools(consent: Consent): Record<string, Tool> {
       description: 'Read a skill that your instructions list.',
       input: z.object({ name: z.string() }),
       readOnly: true,
-      run: (args) => asClient((client, { readSkill }) => readSkill(client, args.name)),
+      run: (args) => asClient((_, { readSkill }) => readSkill(args.name)),
     }),
   };
 }

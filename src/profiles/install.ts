@@ -6,7 +6,7 @@ import { splitFrontMatter } from '../config/front-matter.ts';
 import { isFile } from '../config/places.ts';
 import { saveFile } from '../config/save.ts';
 import { writeVariables } from '../config/variables.ts';
-import { isName, NAME_RULE } from '../config/words.ts';
+import { requireName } from '../config/words.ts';
 import { YamlDocument } from '../config/yaml-document.ts';
 import { CaoError } from '../errors.ts';
 import { loadProvider } from '../providers/load.ts';
@@ -43,18 +43,13 @@ export function withFields(path: string, text: string, fields: Record<string, st
   return `---\n${unshield(document.toString({ lineWidth: 0, directives: false }))}---\n${body}`;
 }
 
-export function checkProfileName(name: string): string {
-  if (isName(name)) return name;
-  throw new CaoError('usage', `${JSON.stringify(name)} cannot name a profile. Use ${NAME_RULE}.`);
-}
-
 async function obtain(source: string, context: Context): Promise<[Installed['source_kind'], string, string]> {
   if (/^[a-z]+:\/\//i.test(source)) {
     const url = profileUrl(source);
-    return ['url', checkProfileName(nameOfFile(url.pathname)), await download(url)];
+    return ['url', requireName('profile', nameOfFile(url.pathname)), await download(url)];
   }
   const place = await locateProfile(source, context);
-  return [place.source === 'file' ? 'file' : 'name', checkProfileName(place.name), await textAt(place)];
+  return [place.source === 'file' ? 'file' : 'name', requireName('profile', place.name), await textAt(place)];
 }
 
 /**
@@ -89,7 +84,7 @@ export async function installProfile(
 
 /** The file of a profile in the user's store, and what removes it. Profiles elsewhere are not cao's to remove. */
 export function storedProfile(name: string): { path: string; remove(): void } {
-  const path = join(storeFolder(), `${checkProfileName(name)}.md`);
+  const path = join(storeFolder(), `${requireName('profile', name)}.md`);
   if (isFile(path)) return { path, remove: () => rmSync(path) };
   const next = 'Run `cao profile list`: only those with the source "local" can be removed.';
   throw new CaoError('not_found', `No profile named "${name}" is in ${storeFolder()}. ${next}`);

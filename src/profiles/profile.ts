@@ -1,9 +1,11 @@
 import type { Context } from '../config/context.ts';
 import { matchesGlob } from '../config/words.ts';
+import { CaoError } from '../errors.ts';
 import type { McpServer } from '../providers/provider.ts';
 import { type Loose, numberOf } from '../system/json.ts';
 import { isPath, locateProfile, type Place } from './lookup.ts';
 import { skillCatalogue } from './skills.ts';
+import { toolProblem, toolWords } from './tools.ts';
 
 export interface Profile {
   name: string;
@@ -30,6 +32,15 @@ export async function loadProfile(nameOrPath: string, context: Context): Promise
   const profile = await profileAt(await locateProfile(nameOrPath, context), context);
   const catalogue = await skillCatalogue(profile.fields.skills as string[] | undefined, context);
   return { ...profile, prompt: [profile.prompt, catalogue].filter(Boolean).join('\n\n') };
+}
+
+/** The words of an `--allowed-tools`, which `label` names in an error. Any server of these profiles may be among them. */
+export function parseTools(label: string, items: string[], profiles: Profile[]): string[] {
+  const words = toolWords(items);
+  const servers = profiles.flatMap(({ mcpServers }) => Object.keys(mcpServers));
+  const problem = toolProblem(words, servers);
+  if (problem) throw new CaoError('usage', `${label}: ${problem}`);
+  return words;
 }
 
 /** `--allowed-tools`: the list is replaced, and a server that it does not name is not started. */

@@ -26,8 +26,7 @@ function requireInstalled(name: string): void {
   throw new CaoError('not_found', `No skill is named ${JSON.stringify(name)}. ${next}`);
 }
 
-/** Skills are the user's alone, so nothing in the context changes which one this is. */
-export async function loadSkill(name: string, _context: Context): Promise<Skill> {
+export async function loadSkill(name: string): Promise<Skill> {
   requireInstalled(name);
   return { ...(await readSkill(fileOf(name))), name };
 }

@@ -35,7 +35,7 @@ export function describeLimits(grants: Grants): string {
 /** The word that grants cao's own MCP server. */
 export const OWN_TOOLS = '@cao-mcp-server';
 
-export const DEVELOPER_TOOLS = ['@builtin', 'fs_*', 'execute_bash', 'web_fetch', OWN_TOOLS];
+const DEVELOPER_TOOLS = ['@builtin', 'fs_*', 'execute_bash', 'web_fetch', OWN_TOOLS];
 
 export const ROLES = new Map([
   ['developer', DEVELOPER_TOOLS],

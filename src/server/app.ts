@@ -15,7 +15,7 @@ import { HttpError } from './route.ts';
 import { routes } from './routes/index.ts';
 
 // A message of 1 MiB can grow sixfold as JSON.
-export const MOST_BODY_BYTES = 8 * 1024 * 1024;
+const MOST_BODY_BYTES = 8 * 1024 * 1024;
 
 const STATUSES: Partial<Record<ErrorCode, number>> = {
   usage: 400,

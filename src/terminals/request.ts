@@ -1,8 +1,7 @@
 import type { Context } from '../config/context.ts';
 import { workingFolder } from '../config/places.ts';
 import { CaoError } from '../errors.ts';
-import { loadProfile, readyLimit, withTools } from '../profiles/profile.ts';
-import { toolProblem, toolWords } from '../profiles/tools.ts';
+import { loadProfile, parseTools, readyLimit, withTools } from '../profiles/profile.ts';
 import { defaultProvider } from '../providers/default.ts';
 import { loadProvider } from '../providers/load.ts';
 import type { Consent } from '../providers/provider.ts';
@@ -44,9 +43,7 @@ export async function agentFor(request: LaunchRequest, context: Context, fallbac
   const named = request.provider || profile.provider || fallback;
   const provider = await (named ? loadProvider(named, context) : defaultProvider(context));
   if (!request.allowed_tools) return { profile, provider };
-  const words = toolWords(request.allowed_tools);
-  const problem = toolProblem(words, Object.keys(profile.mcpServers));
-  if (problem) throw new CaoError('usage', `allowed_tools: ${problem}`);
+  const words = parseTools('allowed_tools', request.allowed_tools, [profile]);
   return { profile: withTools(profile, words), provider };
 }
 

@@ -7,9 +7,9 @@ import { commitOf, git, refuseEmbedded, stoppingGit } from '../git/run.ts';
 import {
   addWorktree,
   checkBranchName,
-  checkoutOf,
   createBranch,
   deleteBranch,
+  folderOfBranch,
   removeWorktree,
   resolveBase,
 } from '../git/worktrees.ts';
@@ -51,7 +51,7 @@ export const isInUse = (root: string, { path, user }: Worktree): boolean =>
 
 /** The worktree that cao made for this branch earlier. Any other checkout of it is the user's. */
 async function earlierWorktree(root: string, repo: string, branch: string): Promise<Worktree | undefined> {
-  const path = await checkoutOf(repo, branch);
+  const path = await folderOfBranch(repo, branch);
   if (!path) return undefined;
   const own = listWorktrees(root).find((worktree) => worktree.path === path);
   if (!own || isInUse(root, own))
@@ -110,7 +110,7 @@ export async function openWorktree(
 export async function discard(root: string, worktree: Worktree, tip: string | undefined): Promise<boolean> {
   const { repo, path, branch, ownsBranch } = worktree;
   if (!(await removeWorktree(repo, path))) return false;
-  if (ownsBranch && tip && !(await checkoutOf(repo, branch))) await deleteBranch(repo, branch, tip);
+  if (ownsBranch && tip && !(await folderOfBranch(repo, branch))) await deleteBranch(repo, branch, tip);
   forgetWorktree(root, worktree);
   return true;
 }

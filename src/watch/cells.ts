@@ -19,7 +19,7 @@ export const widthOf = (text: string): number =>
   ONE_CELL_EACH.test(text) ? text.length : charactersOf(text).reduce((sum, character) => sum + cellsOf(character), 0);
 
 /** Anyone's text as one line that a terminal will not act on. */
-export const oneLine = (text: string): string => printable(text).replace(/[\t\r\n]/g, ' ');
+const oneLine = (text: string): string => printable(text).replace(/[\t\r\n]/g, ' ');
 
 function take(characters: string[], width: number): string[] {
   let used = 0;

@@ -4,20 +4,20 @@ import { isOpen } from '../status/state.ts';
 import { TerminalStore } from '../store/terminal-store.ts';
 import { disk, ifPresent } from '../system/files.ts';
 import { stopwatch } from '../system/poll.ts';
+import { EventReader } from '../terminals/events.ts';
 import { observeAll } from '../terminals/observe.ts';
 import { summonCourier } from '../terminals/summon.ts';
 import { addressOf, type Terminal } from '../terminals/terminal.ts';
 import { terminalView } from '../terminals/views.ts';
 import { type Activity, paneActivity } from '../tmux/activity.ts';
 import type { Member } from './order.ts';
-import { statusClock } from './since.ts';
 
 const LOOK_EVERY_MS = 250;
 const REVIVE_EVERY_MS = 2000;
 
 interface Tracked {
   terminal: Terminal;
-  since(): string;
+  events: EventReader;
   /** The journal's offset that `member` was made at. */
   offset?: number;
   member?: Member;
@@ -102,7 +102,7 @@ export class Fleet {
         // A launch that fails erases its terminal.
         if (!terminal || ifPresent(() => terminal.journal.refresh())?.shutDown !== false) continue;
         live.add(id);
-        if (!this.#tracked.has(id)) this.#tracked.set(id, { terminal, since: statusClock(terminal) });
+        if (!this.#tracked.has(id)) this.#tracked.set(id, { terminal, events: new EventReader(terminal, 'start') });
         if (isRevival) summonCourier(terminal);
       }
     }
@@ -137,7 +137,8 @@ export class Fleet {
       const { terminal, member, offset } = each;
       if (offset === terminal.journal.offset) continue;
       const view = terminalView(terminal);
-      each.member = { ...view, since: each.since() };
+      const moved = each.events.read().findLast(({ type }) => type === 'status');
+      each.member = { ...view, since: moved?.at ?? member?.since ?? terminal.launch.launchedAt };
       each.offset = terminal.journal.offset;
       if (JSON.stringify(each.member) !== JSON.stringify(member)) changed.push(each.member);
     }

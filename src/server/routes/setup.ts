@@ -4,7 +4,7 @@ import type { Context } from '../../config/context.ts';
 import { editConfig } from '../../config/edit.ts';
 import { splitFrontMatter } from '../../config/front-matter.ts';
 import { userConfig } from '../../config/places.ts';
-import { isName } from '../../config/words.ts';
+import { requireName } from '../../config/words.ts';
 import { YamlDocument } from '../../config/yaml-document.ts';
 import { CaoError } from '../../errors.ts';
 import { installProfile, textAt } from '../../profiles/install.ts';
@@ -33,11 +33,6 @@ const listProviders = async (context: Context): Promise<z.infer<typeof PROVIDER>
 async function folders(context: Context): Promise<z.infer<typeof FOLDERS>> {
   const { dirs = {}, extra_dirs = [], disabled_dirs = [] } = (await loadConfig(context)).agents;
   return { agent_dirs: dirs, extra_dirs, disabled_dirs };
-}
-
-function checkName(name: string): string {
-  if (isName(name)) return name;
-  throw new CaoError('usage', `${JSON.stringify(name)} is not a name. Use letters, digits, "_" and "-".`);
 }
 
 export const setupRoutes = [
@@ -95,7 +90,7 @@ export const setupRoutes = [
     input: z.object(BY_NAME),
     output: z.looseObject({ name: z.string(), system_prompt: z.string() }),
     async handle({ name }, { context }) {
-      if ((await profilePlaces(context, checkName(name))).length === 0)
+      if ((await profilePlaces(context, requireName('profile', name))).length === 0)
         throw new CaoError('not_found', `No profile is named "${name}". GET /agents/profiles lists them.`);
       const { header = '', body } = splitFrontMatter(name, await textAt(await locateProfile(name, context)));
       const fields = objectOf(new YamlDocument({ path: name, text: shield(header), fill: unshield }).value());
@@ -155,6 +150,6 @@ export const setupRoutes = [
     summary: "A skill's instructions",
     input: z.object(BY_NAME),
     output: z.object({ name: z.string(), content: z.string() }),
-    handle: async ({ name }, { context }) => ({ name, content: (await loadSkill(checkName(name), context)).content }),
+    handle: async ({ name }) => ({ name, content: (await loadSkill(requireName('skill', name))).content }),
   }),
 ];
