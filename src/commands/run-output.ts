@@ -1,84 +1,11 @@
-import { accessSync, closeSync, constants, existsSync, mkdirSync, openSync, writeFileSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
-import { isFolder } from '../config/places.ts';
-import { CaoError, messageOf } from '../errors.ts';
 import { tally } from '../runs/reports.ts';
 import type { Results } from '../runs/schedule.ts';
 import type { Result, Task } from '../runs/task.ts';
-import { printable } from '../status/escapes.ts';
 import { flatten } from '../status/text.ts';
-import { flush, onTerminal, print, wantsColour } from './shared/print.ts';
+import { flush, print } from './shared/print.ts';
 import { table } from './shared/table.ts';
 
 const REPLY_WIDTH = 60;
-
-/** Found out before any agent starts, and not after hours of work. */
-export function writablePath(flag: string, path: string, kind: 'file' | 'folder'): string {
-  try {
-    const folder = kind === 'file' ? dirname(resolve(path)) : path;
-    if (kind === 'file' && isFolder(resolve(path))) throw new Error('it is a folder');
-    mkdirSync(folder, { recursive: true });
-    accessSync(existsSync(path) ? path : folder, constants.W_OK);
-    return resolve(path);
-  } catch (cause) {
-    throw new CaoError(
-      'usage',
-      `${flag} ${JSON.stringify(path)} cannot be written (${messageOf(cause)}). Choose another path.`,
-      { cause },
-    );
-  }
-}
-
-export function writeParts(path: string, flags: 'w' | 'a', parts: Iterable<string>): void {
-  const file = openSync(path, flags);
-  try {
-    for (const part of parts) writeFileSync(file, part);
-  } finally {
-    closeSync(file);
-  }
-}
-
-function ending({ state, seconds, error, detail, branch, carried_over }: Result): string {
-  if (carried_over) return 'passed in an earlier run.';
-  const how = state === 'skipped' ? state : `${state.replace('_', ' ')} after ${seconds.toFixed(1)} s`;
-  const line = `${how}${branch ? `, on the branch ${branch}` : ''}.${error ? ` ${error.message}` : ''}`;
-  // The bar keeps a CI runner from taking a line of output for a command to itself.
-  return [...line.split('\n'), ...(detail?.split('\n') ?? [])].join('\n  | ');
-}
-
-export interface Progress {
-  say(task: Task, news: string): void;
-  ended(task: Task, result: Result): void;
-  stop(): void;
-}
-
-/** A line on stderr for each thing that happens. On a terminal, a spinner below them names what is running. */
-export async function showProgress(total: number): Promise<Progress> {
-  const isLive = onTerminal() && process.stderr.isTTY && process.stderr.columns > 0;
-  const spinner = isLive
-    ? (await import('ora')).default({ text: 'Starting', color: wantsColour() && 'cyan', discardStdin: false }).start()
-    : undefined;
-  const running = new Set<string>();
-  let done = 0;
-  function log(line: string): void {
-    spinner?.clear();
-    print.note(line);
-    if (spinner)
-      spinner.text = printable(`${total > 1 ? `${done}/${total} done. ` : ''}Running ${[...running].join(', ')}`);
-  }
-  return {
-    say({ name }, news) {
-      running.add(name);
-      log(`cao: ${name}: ${news}`);
-    },
-    ended({ name }, result) {
-      running.delete(name);
-      done++;
-      log(`cao: ${name}: ${total > 1 ? `[${done}/${total}] ` : ''}${ending(result)}`);
-    },
-    stop: () => void spinner?.stop(),
-  };
-}
 
 export function printOne(result: Result, hasSchema: boolean, json: boolean | undefined): void {
   if (json) print.json(result);

@@ -1,17 +1,18 @@
 import { resolve } from 'node:path';
-import { CaoError, messageOf, worstExitCode } from '../errors.ts';
+import { CaoError, worstExitCode } from '../errors.ts';
 import { Ledger } from '../runs/ledger.ts';
 import { clearRun } from '../runs/orphans.ts';
-import { junit, summary } from '../runs/reports.ts';
 import type { Run } from '../runs/run-task.ts';
 import { openRunFolder } from '../runs/running.ts';
-import { type Results, runAll } from '../runs/schedule.ts';
+import { runAll } from '../runs/schedule.ts';
 import type { Result, Task } from '../runs/task.ts';
 import { stateRoot } from '../store/root.ts';
 import { thisProcess } from '../system/processes.ts';
 import { checkName, freeName } from '../terminals/names.ts';
 import { askedReadyMs, chooseConsent } from './launch-choices.ts';
-import { printMany, printOne, printPlan, showProgress, writablePath, writeParts } from './run-output.ts';
+import { printMany, printOne, printPlan } from './run-output.ts';
+import { showProgress } from './run-progress.ts';
+import { writablePath, writeReports } from './run-reports.ts';
 import { type RunOptions, tasksOf, usage } from './run-tasks.ts';
 import { contextOf } from './shared/context.ts';
 import { parseCount } from './shared/count.ts';
@@ -33,21 +34,6 @@ function noteSharing(tasks: Task[], jobs: number): void {
   const writers = tasks.filter(({ lock, worktree }) => lock && !worktree);
   if (jobs > 1 && new Set(writers.map(({ lock }) => lock)).size < writers.length)
     warn('Tasks that may write take turns in a checkout. With "worktree: true" they run side by side.');
-}
-
-/** Returns the exit code for a JUnit report that could not be written. The summary is only an extra. */
-function writeReports(suite: string, results: Results, junitFile: string | undefined): number {
-  function write(path: string | undefined, flags: 'w' | 'a', parts: Iterable<string>): number {
-    try {
-      if (path) writeParts(path, flags, parts);
-      return 0;
-    } catch (error) {
-      warn(`The report ${path} was not written: ${messageOf(error)}.`);
-      return 1;
-    }
-  }
-  write(process.env.GITHUB_STEP_SUMMARY, 'a', summary(suite, results));
-  return write(junitFile, 'w', junit(suite, results));
 }
 
 export async function runCommand(
