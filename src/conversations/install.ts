@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { CaoError, messageOf } from '../errors.ts';
 import { checkoutsOf } from '../git/checkouts.ts';
 import type { Tracker } from '../providers/tracker.ts';
-import { readReceipt, removeReceipt, writeReceipt } from '../store/receipts.ts';
+import { readReceipt, removeReceipt, writeReceipt } from './receipts.ts';
 import {
   checkWritable,
   missingFolder,

@@ -1,7 +1,8 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { LogRecord } from '../conversations/types.ts';
-import { CaoError, errnoOf } from '../errors.ts';
+import { CaoError } from '../errors.ts';
+import { createOnce } from '../system/create-once.ts';
 import { disk, ifPresent, PRIVATE_FILE, PRIVATE_FOLDER } from '../system/files.ts';
 import { parseJsonLines } from '../system/json.ts';
 import { createRoot } from './root.ts';
@@ -47,13 +48,7 @@ export class ConversationStore {
 
   #claim(suffix: string, agent: string): boolean {
     this.#prepare();
-    try {
-      writeFileSync(this.#stem + suffix, agent, { ...PRIVATE_FILE, flag: 'wx' });
-      return true;
-    } catch (error) {
-      if (errnoOf(error) === 'EEXIST') return false;
-      throw error;
-    }
+    return createOnce(this.#stem + suffix, agent);
   }
 
   /** True for the first agent to claim it, and for no other. */

@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import { mkdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { NO_RECEIPT, type Receipt } from '../conversations/settings-text.ts';
+import { userState } from '../store/root.ts';
 import { disk, PRIVATE_FOLDER, replaceFile } from '../system/files.ts';
 import { parseObject } from '../system/json.ts';
-import { userState } from './root.ts';
+import { NO_RECEIPT, type Receipt } from './settings-text.ts';
 
 /** `madeFolder` is the topmost folder that had to be made for the file. */
 export type FileReceipt = Receipt & { madeFolder?: string };
