@@ -1,9 +1,12 @@
 import { dirname } from 'node:path';
 import * as z from 'zod/mini';
+import type { Context } from '../config/context.ts';
 import { splitFrontMatter } from '../config/front-matter.ts';
+import { suggest } from '../config/spelling.ts';
 import { parseYaml } from '../config/yaml.ts';
 import { CaoError } from '../errors.ts';
 import { pathFrom } from '../system/home.ts';
+import { objectOf } from '../system/json.ts';
 import { readText } from '../system/read-text.ts';
 import { scheduleProblem } from './cron.ts';
 import { isFlowName } from './store.ts';
@@ -22,9 +25,12 @@ const HEADER = z.object({
 /** Its paths are absolute. */
 export type Flow = z.infer<typeof HEADER> & { prompt: string };
 
-export function parseFlow(path: string, text: string): Flow {
+export function parseFlow(path: string, text: string, warn?: Context['warn']): Flow {
   const { header = '', headerLine, body, bodyLine } = splitFrontMatter(path, text);
   const { value, file } = parseYaml({ path, text: header, firstLine: headerLine }, HEADER);
+  const known = Object.keys(HEADER.shape);
+  for (const key of Object.keys(objectOf(file.value())).filter((each) => !known.includes(each)))
+    warn?.(`${file.placeOf([key])}: "${key}" is not a known key, and is ignored. ${suggest(key, known)}`);
   if (!isFlowName(value.name))
     throw file.error(['name'], '"name" cannot name a flow. Use up to 64 letters, digits, "_" and "-".');
   const problem = scheduleProblem(value.schedule);
@@ -40,7 +46,8 @@ export function parseFlow(path: string, text: string): Flow {
   };
 }
 
-export const readFlow = async (path: string): Promise<Flow> => parseFlow(path, await readText(path, 'flow'));
+export const readFlow = async (path: string, warn?: Context['warn']): Promise<Flow> =>
+  parseFlow(path, await readText(path, 'flow'), warn);
 
 /** One pass, so a value that looks like a placeholder stays as it is. */
 export const fillPrompt = (prompt: string, values: Record<string, unknown>): string =>

@@ -64,7 +64,7 @@ async function check(flow: Flow, context: Context): Promise<void> {
 
 export async function addFlow(file: string, context: Context): Promise<FlowView> {
   const path = pathFrom(context.cwd, file);
-  const flow = await readFlow(path);
+  const flow = await readFlow(path, context.warn);
   await check(flow, context);
   return flowView(addEntry(flow.name, path));
 }

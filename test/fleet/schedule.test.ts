@@ -102,3 +102,10 @@ test('a run is skipped while the last one works or its script says so, and failu
   await box.ok('schedule', 'remove', 'job');
   expect((await box.cao('schedule', 'run', 'job')).exitCode).toBe(5);
 });
+
+test('adding a flow warns of a key that would be ignored', async () => {
+  const box = sandbox();
+  const header = 'name: a\nschedule: 0 9 * * *\nagent_profile: developer\nprovider: demo\nworking-directory: sub';
+  const { exitCode, stderr } = await box.cao('schedule', 'add', box.write('a.md', `---\n${header}\n---\nGo.`));
+  expect([exitCode, stderr]).toEqual([0, expect.stringMatching(/a\.md:6: "working-directory" .*"working_directory"/)]);
+});
