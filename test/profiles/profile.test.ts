@@ -144,8 +144,8 @@ test('the prompt lists the chosen skills, without their bodies', async () => {
   const skill = (name) => [`${STORE}/skills/${name}/SKILL.md`, front(`name: ${name}\ndescription: On ${name}`, 'Body')];
   const { prompt } = await load(front('skills: sql-*'), Object.fromEntries(['sql-joins', 'css'].map(skill)));
   expect(prompt).toMatch(/^Text\.\n\n.*load_skill.*\n- sql-joins: On sql-joins$/);
-  expect(await loadSkill('css', {})).toEqual({ name: 'css', description: 'On css', content: 'Body' });
-  await expect(loadSkill('../skills/css', {})).rejects.toThrow('No skill is named');
+  expect(await loadSkill('css')).toEqual({ name: 'css', description: 'On css', content: 'Body' });
+  await expect(loadSkill('../skills/css')).rejects.toThrow('No skill is named');
 });
 
 test('a broken profile is listed as such, and search ranks by the terms matched', async () => {
