@@ -165,3 +165,11 @@ test("a link to a file's page on GitHub means the file, and plain http is refuse
   expect(href).toBe('https://raw.githubusercontent.com/o/r/main/a.md');
   expect(() => profileUrl('http://github.com/o/r/a.md')).toThrow('Use https');
 });
+
+test('a doubled opening "---" keeps the limits, and an empty front matter keeps the prompt', async () => {
+  const { context, write } = scratchHome();
+  const doubled = await loadProfile(write('a.md', '---\n---\nrole: reviewer\n---\nReview.'), context);
+  expect([doubled.prompt, doubled.delegates]).toEqual(['Review.', []]);
+  const prompt = 'Note: be brief.\n\n---\nMore.';
+  expect((await loadProfile(write('b.md', `---\n---\n${prompt}`), context)).prompt).toBe(prompt);
+});
