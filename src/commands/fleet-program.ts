@@ -1,16 +1,11 @@
 import { type Command, Option } from 'commander';
-import type { Kit } from './setup-program.ts';
+import { consent, inFolder, type Kit, leaf } from './shared/kit.ts';
 import { warn } from './shared/print.ts';
 
 const trusting = (command: Command): Command => command.option('--trust-repo', "read the repository's own .cao/ files");
 
-/** The commands that show and steer many terminals at once. Each one's code is loaded only when it runs. */
-export function defineFleet(program: Command, { inFolder, finish }: Pick<Kit, 'inFolder' | 'finish'>): void {
-  program.hook('preAction', async (_, command) => {
-    const host = process.env.CAO_API_HOST;
-    if (host && command.name() !== 'serve') (await import('../server/addresses.ts')).requireThisMachine(host);
-  });
-
+/** The commands that show and steer many terminals at once. */
+export function defineFleet({ program, finish }: Kit): void {
   inFolder(program.command('watch'))
     .description('show a live dashboard, with keys to answer, send, interrupt and attach')
     .option('--global', 'the terminals of all your repositories')
@@ -24,27 +19,35 @@ export function defineFleet(program: Command, { inFolder, finish }: Pick<Kit, 'i
     .addOption(new Option('--agents-dir <dir>').hideHelp())
     .action(async (options) => finish(await (await import('./serve.ts')).serve(options)));
 
+  inFolder(program.command('mcp-server'))
+    .description('serve the MCP tools that start and drive agents, on standard input and output')
+    .addOption(consent('--auto-approve', 'for a client outside cao: the consent that its workers get', 'ask'))
+    .addOption(consent('--yolo', 'the same, with all tools', 'ask'))
+    .addOption(consent('--ask', 'the same, asking before changes'))
+    .action(async ({ yolo, autoApprove, ask }) => {
+      const given = yolo ? 'yolo' : autoApprove ? 'auto-approve' : ask ? 'ask' : 'none';
+      finish(await (await import('../mcp/server.ts')).serve(given));
+    });
+
   const flows = () => import('./schedule.ts');
   for (const name of ['schedule', 'flow']) {
     const group = inFolder(program.command(name, { hidden: name === 'flow' }));
     group.description('manage the flows that `cao serve` runs on a schedule');
     if (name === 'flow') group.hook('preAction', () => warn('`cao flow` is an old name. Use `cao schedule`.'));
-    const leaf = (usage: string, description: string): Command =>
-      inFolder(group.command(usage).description(description)).option('--json', 'print one JSON value');
-    trusting(leaf('add <file>', 'add a flow from a Markdown file')).action(async (file, options) =>
+    trusting(leaf(group, 'add <file>', 'add a flow from a Markdown file')).action(async (file, options) =>
       finish(await (await flows()).add(file, options)),
     );
-    leaf('list', 'list the flows').action(async (options) => finish(await (await flows()).list(options)));
-    leaf('remove <name>', 'remove a flow').action(async (flow, options) =>
+    leaf(group, 'list', 'list the flows').action(async (options) => finish(await (await flows()).list(options)));
+    leaf(group, 'remove <name>', 'remove a flow').action(async (flow, options) =>
       finish((await flows()).remove(flow, options)),
     );
-    leaf('enable <name>', 'let a flow run on its schedule').action(async (flow, options) =>
+    leaf(group, 'enable <name>', 'let a flow run on its schedule').action(async (flow, options) =>
       finish(await (await flows()).enable(flow, true, options)),
     );
-    leaf('disable <name>', 'keep a flow from running on its schedule').action(async (flow, options) =>
+    leaf(group, 'disable <name>', 'keep a flow from running on its schedule').action(async (flow, options) =>
       finish(await (await flows()).enable(flow, false, options)),
     );
-    trusting(leaf('run <name>', 'run a flow now')).action(async (flow, options) =>
+    trusting(leaf(group, 'run <name>', 'run a flow now')).action(async (flow, options) =>
       finish(await (await flows()).run(flow, options)),
     );
   }

@@ -1,50 +1,11 @@
 import type { Command } from 'commander';
-import { messageOf } from '../errors.ts';
-import { killedRuns } from '../runs/running.ts';
-import { stateRoot, stateRoots } from '../store/root.ts';
-import type { Kit } from './setup-program.ts';
-import { warn } from './shared/print.ts';
+import { collect, type Kit, launches, leaf, takesMessage } from './shared/kit.ts';
 
-interface RunKit extends Omit<Kit, 'inFolder'> {
-  command(name: string, description: string): Command;
-  /** Adds the flags of `launch`. */
-  launches(command: Command): Command;
-  agentArgs: string[];
-}
-
-/** Every command first clears away the runs that were killed before they could do so themselves. */
-async function clearKilledRuns(_program: Command, command: Command): Promise<void> {
-  // A press of Tab must end no process and commit nothing.
-  if (command.name() === 'complete') return;
-  let found: [string, ReturnType<typeof killedRuns>][];
-  try {
-    found = (command.opts().global ? stateRoots() : [stateRoot()]).map((root) => [root, killedRuns(root)]);
-  } catch {
-    // A command that needs the state reports what is wrong with it.
-    return;
-  }
-  for (const [root, owners] of found) {
-    for (const owner of owners) {
-      const { clearRun } = await import('../runs/orphans.ts');
-      await clearRun(root, owner).then(
-        (count) =>
-          count > 0 &&
-          warn(`A run (process ${owner.pid}) was killed. Its agents have been ended, and their work is kept.`),
-        (error: unknown) =>
-          warn(`A run (process ${owner.pid}) was killed, and cannot be cleared away: ${messageOf(error)}`),
-      );
-    }
-  }
-}
-
-/** The commands for scripts and CI. Each one's code is loaded only when it runs. */
-export function defineRuns(
-  program: Command,
-  { command, launches, takesMessage, collect, agentArgs, finish }: RunKit,
-): void {
-  program.hook('preAction', clearKilledRuns);
-
-  const run = launches(takesMessage(command('run', 'have an agent do a task, check the result, and shut it down')))
+/** The commands for scripts and CI. */
+export function defineRuns({ program, agentArgs, finish }: Kit): void {
+  const run = launches(
+    takesMessage(leaf(program, 'run', 'have an agent do a task, check the result, and shut it down')),
+  )
     .option('--check <command>', 'while this fails, send its output to the agent; may be repeated', collect)
     .option('--assert <command>', 'judge the result once, with no retry; may be repeated', collect)
     .option('--schema <file>', 'ask for JSON that fits this JSON Schema, and print only that')
@@ -68,7 +29,7 @@ export function defineRuns(
     if (option.long === '--provider') option.description += '; several, with commas between, are compared';
   }
 
-  command('resume', 'start dead terminals again in their own conversations, and deliver what was queued')
+  leaf(program, 'resume', 'start dead terminals again in their own conversations, and deliver what was queued')
     .argument('[targets...]')
     .option('--env <NAME=value>', 'set a variable for the agent; may be repeated', collect)
     .option(
@@ -77,12 +38,12 @@ export function defineRuns(
     )
     .action(async (targets, options) => finish(await (await import('./resume.ts')).resumeCommand(targets, options)));
 
-  command('events', 'print what terminals do, as JSON lines, until those named are shut down')
+  leaf(program, 'events', 'print what terminals do, as JSON lines, until those named are shut down')
     .argument('[targets...]')
     .option('--replay', 'start from their launch, and not from now')
     .action(async (targets, options) => finish(await (await import('./events.ts')).events(targets, options)));
 
-  command('prune', 'remove old records, and the worktrees whose work is merged')
+  leaf(program, 'prune', 'remove old records, and the worktrees whose work is merged')
     .option('--older-than <duration>', 'the age at which a record is old', '7d')
     .option('--dry-run', 'only say what would be removed')
     .action(async (options) => finish(await (await import('./prune.ts')).pruneCommand(options)));

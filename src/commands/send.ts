@@ -4,6 +4,7 @@ import { findTerminal } from '../terminals/targets.ts';
 import { type Terminal, turnId } from '../terminals/terminal.ts';
 import { type TurnView, turnView } from '../terminals/views.ts';
 import { awaitOwnTurn, type WaitOptions } from '../terminals/wait.ts';
+import { beforeCommand } from './shared/before.ts';
 import { cancellation, type JsonOption, type MessageOptions, parseDuration, readMessage } from './shared/options.ts';
 import { conclude, waitedView } from './shared/outcome.ts';
 import { print, withSpinner } from './shared/print.ts';
@@ -45,4 +46,10 @@ export async function send(
   const terminal = findTerminal(target);
   requireRunning(terminal);
   return sendAndReport(terminal, message, { ...options, timeoutMs, signal: cancellation() }, print.json);
+}
+
+/** As `send` with no flags, which need no parser. */
+export async function sendPlain([target = '', message]: string[]): Promise<number> {
+  await beforeCommand('send', {});
+  return send(target, message, { timeout: '0' });
 }

@@ -1,12 +1,5 @@
 import { Argument, type Command } from 'commander';
-
-/** What program.ts gives every command. */
-export interface Kit {
-  inFolder(command: Command): Command;
-  takesMessage(command: Command): Command;
-  collect(value: string, earlier?: string[]): string[];
-  finish(exitCode: number): void;
-}
+import { collect, inFolder, type Kit, leaf, takesMessage } from './shared/kit.ts';
 
 const CONFIG_KEYS = `
 Keys:
@@ -27,11 +20,9 @@ Add the line to your shell's file:
 const trusting = (command: Command): Command => command.option('--trust-repo', "read the repository's own .cao/ files");
 
 /** The commands for set-up and diagnosis. Each one's code is loaded only when it runs. */
-export function defineSetup(program: Command, { inFolder, takesMessage, collect, finish }: Kit): void {
+export function defineSetup({ program, finish }: Kit): void {
   const group = (name: string, description: string): Command =>
     inFolder(program.command(name).description(description));
-  const leaf = (parent: Command, usage: string, description: string): Command =>
-    inFolder(parent.command(usage).description(description)).option('--json', 'print one JSON value');
   /** An action that calls this export with the command's arguments and options. */
   const run =
     <Name extends string>(

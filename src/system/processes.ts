@@ -1,6 +1,6 @@
-import { spawn, spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import type { ProcessId } from '../status/records.ts';
+import { outputOf } from './spawn.ts';
 
 export interface Process extends ProcessId {
   parent: number;
@@ -27,8 +27,7 @@ function fromProc(pid: number): Process[] {
     : [];
 }
 
-const ps = (...args: string[]): string =>
-  spawnSync('/bin/ps', args, { encoding: 'utf8', env: { LC_ALL: 'C', TZ: 'UTC' }, maxBuffer: 1 << 28 }).stdout ?? '';
+const ps = (...args: string[]): string => outputOf(['/bin/ps', ...args], { LC_ALL: 'C', TZ: 'UTC' });
 
 const fromPs = (...selection: string[]): Process[] =>
   ps(...selection, '-o', 'pid=,ppid=,state=,lstart=')
@@ -93,9 +92,4 @@ export function killGroup(pid: number | undefined, how: NodeJS.Signals = 'SIGKIL
   } catch {
     // Nothing is left of it.
   }
-}
-
-/** In a session of its own, so that no signal meant for its parent's terminal reaches it. */
-export function startDetached([program, ...args]: [string, ...string[]], env: NodeJS.ProcessEnv): void {
-  spawn(program, args, { detached: true, stdio: 'ignore', cwd: '/', env }).unref();
 }

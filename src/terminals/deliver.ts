@@ -3,7 +3,7 @@ import { isSettled, type Reading } from '../status/screen.ts';
 import { isOpen, type Turn } from '../status/state.ts';
 import { skeleton } from '../status/text.ts';
 import type { Evidence } from '../status/verdict.ts';
-import { backOff, stopwatch, until } from '../system/poll.ts';
+import { backOff, sleep, stopwatch, until } from '../system/poll.ts';
 
 import { dropPasteBuffer } from '../tmux/input.ts';
 import { AGENT_EXITED, endTurn, type Unfinished } from './end-turn.ts';
@@ -133,7 +133,8 @@ async function submit(witness: Witness, inherited: boolean): Promise<void> {
         };
       }
     }
-    await witness.pause(mayBeSent);
+    const untilEnter = enter && restored && !mayBeSent ? enter.afterMs - enter.since() : 0;
+    await (untilEnter > 0 ? sleep(untilEnter) : witness.pause(mayBeSent));
   }
 }
 

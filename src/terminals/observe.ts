@@ -28,6 +28,8 @@ const BLANK = {
 const EXITED: Reading = { ...BLANK, status: 'error', reason: 'exited' };
 const NOT_YET_OPEN: Reading = { ...BLANK, status: 'unknown', reason: 'starting' };
 
+const GONE: Look = { reading: EXITED, capture: undefined };
+
 export const hasExited = ({ reading }: Look): boolean => reading === EXITED;
 
 export function sightingOf({ status, reason, dialog, draft, mark }: Reading): Sighting {
@@ -85,8 +87,14 @@ export async function observeAll(terminals: Terminal[]): Promise<Map<Terminal, L
   ]);
 }
 
+/** One capture, for a caller that goes on looking. Its look before this one confirms a move that the latch refuses. */
+export async function observeAgain(terminal: Terminal, earlier: Look | undefined): Promise<Look> {
+  const looks = await lookAt([terminal], earlier && new Map([[terminal, earlier]]));
+  return looks.get(terminal) ?? GONE;
+}
+
 export const observe = async (terminal: Terminal): Promise<Look> =>
-  (await observeAll([terminal])).get(terminal) ?? { reading: EXITED, capture: undefined };
+  (await observeAll([terminal])).get(terminal) ?? GONE;
 
 /** The pane with its scrollback, or what was saved of it at shutdown. */
 export async function screenOf(terminal: Terminal, history: boolean): Promise<string | undefined> {

@@ -1,7 +1,8 @@
 import { isOpen, type Task, type TerminalState } from '../status/state.ts';
 import { isDone } from '../status/tasks.ts';
-import { isAlive, startDetached } from '../system/processes.ts';
+import { isAlive } from '../system/processes.ts';
 import { MARKER, selfCommand, unmarkedEnv } from '../system/self.ts';
+import { startDetached } from '../system/spawn.ts';
 import type { Terminal } from './terminal.ts';
 
 export const isAwaited = ({ waiter }: Task): boolean => waiter !== null && isAlive(waiter);

@@ -51,8 +51,9 @@ async function finish(witness: Witness, verdict: Verdict, evidence: Evidence): P
 /** Follows a turn that has begun until it ends, and records how. */
 export async function watchTurn(witness: Witness): Promise<void> {
   let sinceEscape: (() => number) | undefined;
-  while (isOpen(witness.turn)) {
-    const evidence = await witness.look();
+  // The look that showed the turn to have begun serves as the first.
+  for (let known = witness.latest; isOpen(witness.turn); known = undefined) {
+    const evidence = known ?? (await witness.look());
     if (!evidence) return endTurn(witness.terminal, witness.turn, AGENT_EXITED);
     const verdict = judge(evidence);
     if (verdict) return finish(witness, verdict, evidence);

@@ -10,7 +10,7 @@ import type { Evidence } from '../status/verdict.ts';
 import { backOff, stopwatch } from '../system/poll.ts';
 import { withText } from './hook-text.ts';
 import type { Input } from './input.ts';
-import { hasExited, observe } from './observe.ts';
+import { hasExited, type Look, observeAgain } from './observe.ts';
 import { conversationOf, current, providerOf, type Terminal } from './terminal.ts';
 import { TranscriptTail } from './transcript.ts';
 
@@ -30,11 +30,14 @@ export class Witness {
   readonly input: Input;
   /** What the box showed for this message, once it did. */
   shownAs: string | undefined;
+  /** What the newest look showed. */
+  latest: Evidence | undefined;
   readonly #turn: Turn;
   readonly #tail: TranscriptTail;
   readonly #saw = { busy: false, background: false, movement: false, boxEmptied: false };
   #hooks: { of: HookEntry[]; trace: Trace } = { of: [], trace: {} };
   #transcript: { of: AgentEvent[]; trace: Trace } = { of: [], trace: {} };
+  #look: Look | undefined;
   #scene = '';
   #quiet = stopwatch();
   #sinceNews = stopwatch();
@@ -64,10 +67,16 @@ export class Witness {
 
   /** Undefined once the agent has exited. */
   async look(): Promise<Evidence | undefined> {
+    this.latest = await this.#gather();
+    return this.latest;
+  }
+
+  async #gather(): Promise<Evidence | undefined> {
     // Hooks are read before the capture and the transcript after it: an end that a hook reports is then checked
     // against a later screen, and a calm screen against all that the agent wrote before drawing it.
     const hooks = this.#readHooks();
-    const look = await observe(this.terminal);
+    const look = await observeAgain(this.terminal, this.#look);
+    this.#look = look;
     if (hasExited(look)) return undefined;
     const { reading } = look;
     const transcript = this.#readTranscript();

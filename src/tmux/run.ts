@@ -1,7 +1,7 @@
-import { spawn } from 'node:child_process';
 import { CaoError, errnoOf } from '../errors.ts';
 import { findProgram } from '../system/files.ts';
 import { unmarkedEnv } from '../system/self.ts';
+import { start } from '../system/spawn.ts';
 
 const ANSWER_LIMIT_MS = 30_000;
 
@@ -39,34 +39,23 @@ export function argumentsFor({ socket }: Server, commands: Command[]): string[] 
 }
 
 /** Runs commands in one call; tmux stops at the first that fails. Loading execa would double the cost of a poll. */
-export function tryTmux(server: Server, commands: Command[], input?: string): Promise<Result> {
-  return new Promise((resolve, reject) => {
-    const child = spawn(server.program, argumentsFor(server, commands), {
-      env: unmarkedEnv(),
-      stdio: [input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe'],
+export async function tryTmux(server: Server, commands: Command[], input?: string): Promise<Result> {
+  let timer: NodeJS.Timeout | undefined;
+  try {
+    const child = start([server.program, ...argumentsFor(server, commands)], unmarkedEnv(), input);
+    const silence = new Promise<never>((_, reject) => {
+      timer = setTimeout(() => {
+        child.kill();
+        reject(new CaoError('internal', 'The tmux server does not answer. See whether `tmux list-sessions` does.'));
+      }, ANSWER_LIMIT_MS);
     });
-    const timer = setTimeout(() => {
-      child.kill('SIGKILL');
-      reject(new CaoError('internal', 'The tmux server does not answer. See whether `tmux list-sessions` does.'));
-    }, ANSWER_LIMIT_MS);
-    const [stdout, stderr]: [Buffer[], Buffer[]] = [[], []];
-    child.stdout?.on('data', (chunk: Buffer) => stdout.push(chunk));
-    child.stderr?.on('data', (chunk: Buffer) => stderr.push(chunk));
-    // A tmux that fails closes its input early; its exit code and message tell why.
-    child.stdin?.on('error', () => undefined).end(input);
-    child.on('error', (error) => {
-      clearTimeout(timer);
-      reject(errnoOf(error) === 'ENOENT' ? notInstalled(error) : error);
-    });
-    child.on('close', (code) => {
-      clearTimeout(timer);
-      resolve({
-        ok: code === 0,
-        stdout: Buffer.concat(stdout).toString(),
-        stderr: Buffer.concat(stderr).toString().trim(),
-      });
-    });
-  });
+    const { code, stdout, stderr } = await Promise.race([child.finished, silence]);
+    return { ok: code === 0, stdout, stderr: stderr.trim() };
+  } catch (error) {
+    throw errnoOf(error) === 'ENOENT' ? notInstalled(error) : error;
+  } finally {
+    clearTimeout(timer);
+  }
 }
 
 export const serverIsGone = ({ stderr }: Result): boolean =>

@@ -1,12 +1,32 @@
-import { fstatSync } from 'node:fs';
+import { fstatSync, writeSync } from 'node:fs';
+import { errnoOf, messageOf } from '../../errors.ts';
 import { printable } from '../../status/escapes.ts';
 
-const pending: Promise<unknown>[] = [];
+const [STDOUT, STDERR] = [1, 2];
+const NO_ROOM = ['ENOSPC', 'EDQUOT', 'EFBIG'];
 
-function write(stream: NodeJS.WriteStream, text: string): void {
-  // A reader that has gone, as `head` does, is no failure of the command.
+let lost: string | undefined;
+
+/** The last write to each descriptor that has had to wait for its reader. */
+const pending = new Map<number, Promise<unknown>>();
+
+function writeLater(descriptor: number, bytes: Buffer): void {
+  const stream = descriptor === STDOUT ? process.stdout : process.stderr;
   if (stream.listenerCount('error') === 0) stream.on('error', () => undefined);
-  pending.push(new Promise((resolve) => stream.write(text, resolve)));
+  pending.set(descriptor, new Promise((resolve) => stream.write(bytes, resolve)));
+}
+
+/** Past the streams where it can be, since making one would be a third of a command's start-up. */
+function write(descriptor: number, text: string): void {
+  let rest = Buffer.from(text);
+  try {
+    while (rest.length > 0 && !pending.has(descriptor)) rest = rest.subarray(writeSync(descriptor, rest));
+  } catch (error) {
+    // A reader that has gone, as `head` does, is no failure of the command.
+    if (descriptor === STDOUT && NO_ROOM.includes(errnoOf(error) ?? '')) lost ??= messageOf(error);
+    if (errnoOf(error) !== 'EAGAIN') return;
+  }
+  if (rest.length > 0) writeLater(descriptor, rest);
 }
 
 const asLine = (text: string): string => (text.endsWith('\n') ? text : `${text}\n`);
@@ -17,22 +37,25 @@ const escapeC1 = (json: string): string =>
 
 /** Results go to stdout and all else to stderr. Only `styled` lets an escape sequence through. */
 export const print = {
-  result: (text: string): void => write(process.stdout, asLine(printable(text))),
-  styled: (text: string): void => write(process.stdout, asLine(text)),
-  json: (value: unknown, after = ''): void =>
-    write(process.stdout, asLine(escapeC1(JSON.stringify(value, null, 2)) + after)),
-  note: (text: string): void => write(process.stderr, asLine(printable(text))),
+  result: (text: string): void => write(STDOUT, asLine(printable(text))),
+  styled: (text: string): void => write(STDOUT, asLine(text)),
+  json: (value: unknown, after = ''): void => write(STDOUT, asLine(escapeC1(JSON.stringify(value, null, 2)) + after)),
+  note: (text: string): void => write(STDERR, asLine(printable(text))),
 };
 
 export function warn(message: string, detail?: string): void {
   print.note(`cao: ${message}${detail ? `\n${detail}` : ''}`);
 }
 
-export const flush = (): Promise<unknown> => Promise.all(pending);
+export const flush = (): Promise<unknown> => Promise.all(pending.values());
+
+/** Why some of the result was not written, if so. */
+export const lostOutput = (): string | undefined => lost;
 
 /** Whether a person is there: both stdin and stdout are a terminal. */
 export const onTerminal = (): boolean =>
-  fstatSync(1).isCharacterDevice() && Boolean(process.stdout.isTTY && process.stdin.isTTY);
+  [0, STDOUT].every((descriptor) => fstatSync(descriptor).isCharacterDevice()) &&
+  Boolean(process.stdout.isTTY && process.stdin.isTTY);
 
 export const wantsColour = (): boolean => onTerminal() && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
 

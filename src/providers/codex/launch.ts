@@ -35,8 +35,8 @@ function readConfig({ disk }: LaunchRequest, folder: string): Loose {
 
 const usesKeyring = (config: Loose): boolean => (config.cli_auth_credentials_store ?? 'file') !== 'file';
 
-/** Each hook comes with the hash that trusts it, for this launch alone. */
-function hooks({ hookCommand }: LaunchRequest): Loose {
+/** Each hook comes with the hash that trusts it, for this launch alone. An `async` one does not hold the agent up. */
+function hooks({ hookCommand }: LaunchRequest, async: boolean): Loose {
   if (!hookCommand) return {};
   const overrides: Loose = {};
   const state: Loose = {};
@@ -44,9 +44,9 @@ function hooks({ hookCommand }: LaunchRequest): Loose {
     const command = hookCommand(event);
     const identity = JSON.stringify({
       event_name: name,
-      hooks: [{ async: false, command, timeout: 600, type: 'command' }],
+      hooks: [{ async, command, timeout: 600, type: 'command' }],
     });
-    overrides[`hooks.${event}`] = [{ hooks: [{ type: 'command', command }] }];
+    overrides[`hooks.${event}`] = [{ hooks: [{ type: 'command', command, async }] }];
     state[`/<session-flags>/config.toml:${name}:0:0`] = {
       trusted_hash: `sha256:${createHash('sha256').update(identity).digest('hex')}`,
     };
@@ -125,7 +125,6 @@ export function launch(request: LaunchRequest): LaunchPlan {
     ...objectOf(request.fields.codexConfig),
     ...keyOnly(request, config, agentHome),
     ...trust(request),
-    ...hooks(request),
     ...limits(request),
     ...servers.overrides,
     developer_instructions: instructions(request, config),
@@ -145,9 +144,9 @@ export function launch(request: LaunchRequest): LaunchPlan {
     ...(request.resume ? ['resume', request.conversation] : []),
   ];
   return {
-    args: ['--no-daemon', ...args({ 'agents.enabled': agents })],
-    // Releases from before the daemon have another switch for subagents.
-    secondTry: args({ 'features.multi_agent': agents }),
+    args: ['--no-daemon', ...args({ 'agents.enabled': agents, ...hooks(request, true) })],
+    // Releases from before the daemon have another switch for subagents, and wait for every hook.
+    secondTry: args({ 'features.multi_agent': agents, ...hooks(request, false) }),
     ...home,
     env: { ...home.env, ...servers.env },
     files: { ...home.files, ...servers.files },

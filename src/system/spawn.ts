@@ -1,0 +1,71 @@
+type CommandLine = [string, ...string[]];
+
+export interface Finished {
+  /** Null if a signal ended it. */
+  code: number | null;
+  stdout: string;
+  stderr: string;
+}
+
+export interface Child {
+  /** Rejects if the program could not be started. */
+  finished: Promise<Finished>;
+  kill(): void;
+}
+
+interface BunProcess {
+  stdout: { text(): Promise<string> };
+  stderr: { text(): Promise<string> };
+  exited: Promise<number>;
+  exitCode: number | null;
+  kill(signal: string): void;
+  unref(): void;
+}
+
+// Node's child processes come with its streams, which take the single binary longer to load than tmux takes to answer.
+declare const Bun: { spawn(command: CommandLine, options: object): BunProcess } | undefined;
+
+const nodeChildren = (): typeof import('node:child_process') => require('node:child_process');
+
+function startInNode([program, ...args]: CommandLine, env: NodeJS.ProcessEnv, input: string | undefined): Child {
+  const child = nodeChildren().spawn(program, args, {
+    env,
+    stdio: [input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe'],
+  });
+  const [stdout, stderr]: [Buffer[], Buffer[]] = [[], []];
+  child.stdout?.on('data', (chunk: Buffer) => stdout.push(chunk));
+  child.stderr?.on('data', (chunk: Buffer) => stderr.push(chunk));
+  // A program that fails closes its input early; its exit code and message tell why.
+  child.stdin?.on('error', () => undefined).end(input);
+  const finished = new Promise<Finished>((resolve, reject) => {
+    child.on('error', reject);
+    child.on('close', (code) =>
+      resolve({ code, stdout: Buffer.concat(stdout).toString(), stderr: Buffer.concat(stderr).toString() }),
+    );
+  });
+  return { finished, kill: () => child.kill('SIGKILL') };
+}
+
+/** Starts a program, and collects what it prints. It may throw at once what `finished` would reject with. */
+export function start(command: CommandLine, env: NodeJS.ProcessEnv, input?: string): Child {
+  if (typeof Bun === 'undefined') return startInNode(command, env, input);
+  const child = Bun.spawn(command, { env, stdio: [input ? Buffer.from(input) : 'ignore', 'pipe', 'pipe'] });
+  const finished = Promise.all([child.stdout.text(), child.stderr.text(), child.exited]).then(([stdout, stderr]) => ({
+    code: child.exitCode,
+    stdout,
+    stderr,
+  }));
+  return { finished, kill: () => child.kill('SIGKILL') };
+}
+
+/** In a session of its own, so that no signal meant for its parent's terminal reaches it. */
+export function startDetached(command: CommandLine, env: NodeJS.ProcessEnv): void {
+  const [program, ...args] = command;
+  const stdio: 'ignore'[] = ['ignore', 'ignore', 'ignore'];
+  const options = { detached: true, stdio, cwd: '/', env };
+  (typeof Bun === 'undefined' ? nodeChildren().spawn(program, args, options) : Bun.spawn(command, options)).unref();
+}
+
+/** What a program prints, or nothing if it fails to start. Nothing else is done meanwhile. */
+export const outputOf = ([program, ...args]: CommandLine, env: NodeJS.ProcessEnv): string =>
+  nodeChildren().spawnSync(program, args, { encoding: 'utf8', env, maxBuffer: 1 << 28 }).stdout ?? '';
