@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import type { Context } from '../config/context.ts';
-import { pathFrom } from '../config/places.ts';
 import { profilePlaces } from '../profiles/lookup.ts';
 import { providerIds } from '../providers/load.ts';
+import { pathFrom } from '../system/home.ts';
 import { listedTerminals } from '../terminals/targets.ts';
 import { type Candidate, type Reading, readLine, type Source } from './completion-line.ts';
 import { SCRIPTS } from './completion-scripts.ts';
