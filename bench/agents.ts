@@ -30,14 +30,20 @@ function withCao(lab, provider) {
 async function measure(agent) {
   const provider = providerNamed(agent.id);
   const lab = await Lab.open({ agents: [agent] });
-  const samples = { bare: { launch: [], turn: [] }, cao: { launch: [], turn: [] } };
+  const sides = {
+    cao: () => withCao(lab, provider),
+    bare: () => prepareBare(lab, provider),
+    // What it costs the agent to have hooks at all.
+    hooked: () => prepareBare(lab, provider, 'true'),
+  };
+  const samples = Object.fromEntries(Object.keys(sides).map((side) => [side, { launch: [], turn: [] }]));
   try {
     await lab.tmux('new-session', '-d', '-s', 'server', 'cat');
     const idle = lab.processes().length;
     // Round 0 is not counted: it answers the trust dialog and fills the caches.
     for (let round = 0; round <= LAUNCHES; round++) {
-      for (const side of ['cao', 'bare']) {
-        const driver = side === 'cao' ? withCao(lab, provider) : await prepareBare(lab, provider);
+      for (const [side, prepare] of Object.entries(sides)) {
+        const driver = await prepare();
         const taken = round > 0 ? samples[side] : { launch: [], turn: [] };
         taken.launch.push(await timed(driver.launch));
         await sleep(REST_MS.launch);
@@ -53,13 +59,13 @@ async function measure(agent) {
     await lab.dispose();
   }
   return Object.entries({ launch: 'launch', turn: 'round trip' }).map(([key, label]) => {
-    const [bare, cao] = [median(samples.bare[key]), median(samples.cao[key])];
-    return [`${agent.id} ${label}`, ms(bare), ms(cao), ms(cao - bare), times(cao, bare)];
+    const [bare, cao, hooked] = ['bare', 'cao', 'hooked'].map((side) => median(samples[side][key]));
+    return [`${agent.id} ${label}`, ms(bare), ms(cao), ms(cao - bare), times(cao, bare), ms(hooked)];
   });
 }
 
 export async function benchAgents(ids) {
   const rows = [];
   for (const agent of AGENTS.filter(({ id }) => ids.includes(id))) rows.push(...(await measure(agent)));
-  if (rows.length > 0) printTable(['Median', 'Bare tmux', 'cao', 'Added', 'Ratio'], rows);
+  if (rows.length > 0) printTable(['Median', 'Bare tmux', 'cao', 'Added', 'Ratio', 'Bare, with empty hooks'], rows);
 }

@@ -12,8 +12,8 @@ import { runSync } from './measure.ts';
 
 const POLL_MS = 4;
 
-/** Writes the launch files, which is not timed, and returns the steps that are. */
-export async function prepareBare(lab, provider) {
+/** Writes the launch files, which is not timed, and returns the steps that are. `hook` is what the agent's hooks run. */
+export async function prepareBare(lab, provider, hook) {
   const id = crypto.randomUUID().slice(0, 8);
   const folder = join(lab.home, `bare-${id}`);
   const plan = await provider.launch({
@@ -27,6 +27,7 @@ export async function prepareBare(lab, provider) {
     workingDirectory: lab.cwd,
     folder,
     messageFolder: messageFolderIn(folder),
+    hookCommand: hook && (() => hook),
     env: lab.env,
     home: lab.home,
     isRoot: process.getuid() === 0,

@@ -5,25 +5,18 @@ import { CHROMIUM, NO_BROWSER, openBrowser } from '../test/support/browser.ts';
 import { eventually } from '../test/support/eventually.ts';
 import { Sandbox } from '../test/support/sandbox.ts';
 import { followEvents, startServer } from '../test/support/server.ts';
-import { median, ms, printTable, runSync, timed } from './measure.ts';
+import { launchDemos, median, ms, printTable, processorMs, runSync, timed } from './measure.ts';
 
 const TERMINALS = Number(process.env.CAO_BENCH_TERMINALS ?? 100);
-const AT_ONCE = 10;
 const CHANGES = 10;
 const SAMPLE_MS = 5000;
-
-/** The processor time of these processes and of the children that they have waited for, in 10 ms ticks. */
-const ticks = (pids) =>
-  pids
-    .flatMap((pid) => readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ').slice(11, 15))
-    .reduce((sum, field) => sum + Number(field), 0);
 
 /** Opens and answers a question, as a person at the pane would, and times each until `shown` has seen it. */
 async function follow(box, pane, pids, shown) {
   const hasProc = existsSync('/proc/self/stat');
-  const before = hasProc && ticks(pids);
+  const before = hasProc && processorMs(pids);
   const quietMs = await timed(() => sleep(SAMPLE_MS));
-  const share = hasProc ? `${(((ticks(pids) - before) * 1000) / quietMs).toFixed(1)}%` : 'needs /proc';
+  const share = hasProc ? `${(((processorMs(pids) - before) * 100) / quietMs).toFixed(1)}%` : 'needs /proc';
   const delays = [];
   for (let change = 0; change < CHANGES; change++) {
     const isAsking = change % 2 === 0;
@@ -79,12 +72,7 @@ async function callsWith(count, server, log) {
 export async function benchFleet() {
   const box = new Sandbox();
   try {
-    for (let made = 0; made < TERMINALS; made += AT_ONCE) {
-      const agents = Array(Math.min(AT_ONCE, TERMINALS - made))
-        .fill('developer')
-        .join();
-      await box.ok('launch', '--provider', 'demo', '--agents', agents, '--ready-timeout', '0');
-    }
+    await launchDemos(box, TERMINALS);
     const { pane } = (await box.json('status')).at(-1);
     const tmuxPid = runSync(box, `${box.bin}/tmux`, ['display-message', '-p', '#{pid}']).trim();
     const rows = [['watch', ...(await inWatch(box, pane, tmuxPid))]];

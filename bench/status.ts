@@ -1,7 +1,8 @@
 import { Sandbox } from '../test/support/sandbox.ts';
-import { median, ms, peakMiB, printTable, runSync, timed, times } from './measure.ts';
+import { launchDemos, median, medians, ms, peakMiB, printTable, runSync, timed, times } from './measure.ts';
 
 const RUNS = 101;
+const FLEETS = [1, 100, 300];
 
 export async function benchStatus() {
   const box = new Sandbox();
@@ -21,5 +22,25 @@ export async function benchStatus() {
     );
   } finally {
     await box.dispose();
+  }
+}
+
+/** Each fleet has a repository and a tmux server of its own, and every terminal has had a turn. */
+export async function benchScale() {
+  const boxes = FLEETS.map(() => new Sandbox());
+  const cao = (box, ...args) => runSync(box, `${box.bin}/cao`, args);
+  try {
+    for (const [index, box] of boxes.entries()) {
+      await launchDemos(box, FLEETS[index]);
+      for (const { id } of await box.json('status')) cao(box, 'send', id, 'hello');
+      if (cao(box, 'status', '-q') !== 'completed\n'.repeat(FLEETS[index])) throw new Error('A status is wrong.');
+    }
+    const taken = await medians(31, boxes.map((box) => () => timed(() => cao(box, 'status'))));
+    printTable(
+      ['Terminals', 'cao status', 'Of one'],
+      FLEETS.map((count, index) => [count, ms(taken[index]), times(taken[index], taken[0])]),
+    );
+  } finally {
+    for (const box of boxes) await box.dispose();
   }
 }
