@@ -22,7 +22,10 @@ export async function benchHistory() {
       for (let turn = 0; turn < [FIRST_TURNS, TURNS][index]; turn++) send(box, `Turn ${turn}`);
     }
     const rows = [];
-    for (const [name, work] of Object.entries({ send: (box) => send(box, 'Again'), status: (box) => cao(box, 'status') })) {
+    for (const [name, work] of Object.entries({
+      send: (box) => send(box, 'Again'),
+      status: (box) => cao(box, 'status'),
+    })) {
       const [first, last] = await medians(
         RUNS,
         boxes.map((box) => () => sleep(REST_MS).then(() => timed(() => work(box)))),

@@ -3,14 +3,23 @@ import { cpus } from 'node:os';
 import { AGENTS } from '../test/lab/agents/index.ts';
 import { benchAgents } from './agents.ts';
 import { benchFleet } from './fleet.ts';
+import { benchHistory } from './history.ts';
 import { benchHook } from './hook.ts';
 import { benchMcp } from './mcp.ts';
-import { benchHistory } from './history.ts';
-import { benchWait } from './wait.ts';
 import { benchScale, benchStatus } from './status.ts';
 import { benchRun } from './tasks.ts';
+import { benchWait } from './wait.ts';
 
-const PARTS = { status: benchStatus, scale: benchScale, wait: benchWait, history: benchHistory, hook: benchHook, mcp: benchMcp, fleet: benchFleet, run: benchRun };
+const PARTS = {
+  status: benchStatus,
+  scale: benchScale,
+  wait: benchWait,
+  history: benchHistory,
+  hook: benchHook,
+  mcp: benchMcp,
+  fleet: benchFleet,
+  run: benchRun,
+};
 
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : [...Object.keys(PARTS), ...AGENTS.map(({ id }) => id)];
 console.log(`${cpus().length} cores, ${cpus()[0].model}, ${process.platform} ${process.arch}\n`);

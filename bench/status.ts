@@ -35,7 +35,10 @@ export async function benchScale() {
       for (const { id } of await box.json('status')) cao(box, 'send', id, 'hello');
       if (cao(box, 'status', '-q') !== 'completed\n'.repeat(FLEETS[index])) throw new Error('A status is wrong.');
     }
-    const taken = await medians(31, boxes.map((box) => () => timed(() => cao(box, 'status'))));
+    const taken = await medians(
+      31,
+      boxes.map((box) => () => timed(() => cao(box, 'status'))),
+    );
     printTable(
       ['Terminals', 'cao status', 'Of one'],
       FLEETS.map((count, index) => [count, ms(taken[index]), times(taken[index], taken[0])]),

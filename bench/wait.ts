@@ -24,8 +24,14 @@ export async function benchWait() {
     const before = processorMs(pids);
     const elapsed = await timed(() => sleep(SAMPLE_MS));
     const share = ((processorMs(pids) - before) * 100) / elapsed;
-    const sum = (file, field) => `${pids.reduce((total, pid) => total + mebibytes(pid, file, field), 0).toFixed(0)} MiB`;
-    const row = ['sender, courier and tmux calls', `${share.toFixed(1)}%`, sum('status', 'VmHWM'), sum('smaps_rollup', 'Pss')];
+    const sum = (file, field) =>
+      `${pids.reduce((total, pid) => total + mebibytes(pid, file, field), 0).toFixed(0)} MiB`;
+    const row = [
+      'sender, courier and tmux calls',
+      `${share.toFixed(1)}%`,
+      sum('status', 'VmHWM'),
+      sum('smaps_rollup', 'Pss'),
+    ];
     lab.model.open('long');
     if ((await sender).stdout !== 'Done') throw new Error('cao returned the wrong reply.');
     printTable(['A long turn', 'Of a core', 'Peak memory, summed', 'With shared pages divided'], [row]);
