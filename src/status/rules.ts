@@ -112,7 +112,7 @@ export interface ScreenRules {
   rules: Rule[];
 }
 
-const compiled = new Map<Pattern, RegExp>();
+const compiled = { u: new Map<Pattern, RegExp>(), gu: new Map<Pattern, RegExp>() };
 
 const engines = new Map<Pattern, (pattern: Pattern, flags: string) => RegExp>();
 
@@ -121,11 +121,12 @@ export function runWith(pattern: Pattern, engine: (pattern: Pattern, flags: stri
   engines.set(pattern, engine);
 }
 
-export function regex(pattern: Pattern, flags = 'u'): RegExp {
-  const known =
-    compiled.get(`${flags} ${pattern}`) ?? engines.get(pattern)?.(pattern, flags) ?? new RegExp(pattern, flags);
-  compiled.set(`${flags} ${pattern}`, known);
-  return known;
+export function regex(pattern: Pattern, flags: keyof typeof compiled = 'u'): RegExp {
+  const known = compiled[flags].get(pattern);
+  if (known) return known;
+  const made = engines.get(pattern)?.(pattern, flags) ?? new RegExp(pattern, flags);
+  compiled[flags].set(pattern, made);
+  return made;
 }
 
 export const matches = (pattern: Pattern | undefined, text: string | undefined): boolean =>
