@@ -1,4 +1,4 @@
-import { type ConversationView, listConversations } from '../conversations/list.ts';
+import { type ConversationView, listConversations, listOtherConversations } from '../conversations/list.ts';
 import { CaoError } from '../errors.ts';
 import { ConversationStore } from '../store/conversation-store.ts';
 import { stateRoot } from '../store/root.ts';
@@ -20,7 +20,7 @@ const tableOf = (views: ConversationView[]): string =>
 
 /** The section of `cao status` for the open conversations that none of its terminals stands for. */
 export function printOtherConversations(terminals: Terminal[]): void {
-  const others = listConversations(stateRoot(), 'open', terminals).filter(({ terminal_id }) => !terminal_id);
+  const others = listOtherConversations(stateRoot(), terminals);
   if (others.length > 0) print.result(`${terminals.length > 0 ? '\n' : ''}${tableOf(others)}`);
 }
 

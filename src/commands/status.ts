@@ -1,12 +1,13 @@
 import { printable } from '../status/escapes.ts';
 import type { Status } from '../status/types.ts';
 import { observeAll } from '../terminals/observe.ts';
-import { findAll, findEverywhere, liveTerminals } from '../terminals/targets.ts';
+import { findAll, findEverywhere, listedTerminals, liveAmong } from '../terminals/targets.ts';
 import type { Terminal } from '../terminals/terminal.ts';
 import { inTreeOrder } from '../terminals/tree.ts';
 import { terminalView } from '../terminals/views.ts';
 import type { JsonOption } from './shared/options.ts';
 import { print, wantsColour } from './shared/print.ts';
+import { joined, padded } from './shared/table.ts';
 
 const HEADINGS = ['ID', 'NAME', 'SESSION', 'PROVIDER', 'STATUS', 'QUEUED'];
 const STATUS_COLUMN = HEADINGS.indexOf('STATUS');
@@ -34,28 +35,23 @@ async function table(terminals: Terminal[], withFolders = false): Promise<string
       ...(withFolders ? [working_directory] : []),
     ].map(printable),
   );
-  const widths = headings.map((heading, column) =>
-    Math.max(heading.length, ...rows.map((row) => row[column]?.length ?? 0)),
-  );
-  const line = (cells: string[], status?: Status): string =>
-    cells
-      .map((cell, column) => cell.padEnd(widths[column] ?? 0))
-      .map((cell, column) => (chalk && status && column === STATUS_COLUMN ? chalk[COLOURS[status]](cell) : cell))
-      .join('  ')
-      .trimEnd();
-  return [line(headings), ...rows.map((row, index) => line(row, views[index]?.status))].join('\n');
+  const paint = (cells: string[], status: Status | undefined): string[] =>
+    chalk && status ? cells.with(STATUS_COLUMN, chalk[COLOURS[status]](cells[STATUS_COLUMN])) : cells;
+  return joined(padded([headings, ...rows]).map((cells, line) => paint(cells, views[line - 1]?.status)));
 }
 
 export async function status(
   targets: string[],
   { json, quiet, global }: JsonOption & { quiet?: boolean; global?: boolean },
 ): Promise<number> {
-  const terminals = global
+  const named = global
     ? findEverywhere(targets).filter(({ journal }) => !journal.state.shutDown)
     : targets.length > 0
       ? findAll(targets)
-      : liveTerminals();
-  await observeAll(terminals);
+      : undefined;
+  // With no targets, the journals are left for the captures to read, which tmux can then work beside.
+  const seen = await observeAll(named ?? listedTerminals());
+  const terminals = named ?? liveAmong([...seen.keys()]);
   const views = terminals.map(terminalView);
   if (json) print.json(views);
   else if (quiet) for (const view of views) print.result(view.status);

@@ -107,3 +107,10 @@ export function listConversations(root: string, which: 'open' | 'all', terminals
     .filter(({ status }) => which === 'all' || status !== 'ended')
     .sort((one, other) => one.started_at.localeCompare(other.started_at));
 }
+
+/** The open conversations that none of these live terminals stands for. Mostly there are none, and no log is read. */
+export function listOtherConversations(root: string, terminals: Terminal[]): ConversationView[] {
+  const own = new Set(terminals.map(conversationOf));
+  if (ConversationStore.list(root, 'open').every(({ id }) => own.has(id))) return [];
+  return listConversations(root, 'open', terminals).filter(({ terminal_id }) => !terminal_id);
+}

@@ -8,6 +8,7 @@ import { forgetEnvironment } from './launch-files.ts';
 import { addressOf, conversationOf, placeOf, providerOf, type Terminal } from './terminal.ts';
 
 const CONFIRM_AFTER_MS = 40;
+const GROUP_SIZE = 34;
 
 export interface Look {
   reading: Reading;
@@ -50,7 +51,7 @@ function read(terminal: Terminal, capture: Capture | undefined): Reading {
   return reading.reason === 'exited' ? { ...reading, status: 'unknown', reason: 'unrecognised' } : reading;
 }
 
-async function lookAt(terminals: Terminal[], earlier?: Map<Terminal, Look>): Promise<Map<Terminal, Look>> {
+async function lookAtGroup(terminals: Terminal[], earlier?: Map<Terminal, Look>): Promise<Map<Terminal, Look>> {
   const running = terminals.filter(({ journal }) => !journal.refresh().shutDown);
   const offsets = terminals.map(({ journal }) => journal.offset);
   const captures = await capturePanes(running.flatMap((terminal) => addressOf(terminal) ?? []));
@@ -68,6 +69,14 @@ async function lookAt(terminals: Terminal[], earlier?: Map<Terminal, Look>): Pro
     looks.set(terminal, { reading, capture });
   }
   return looks;
+}
+
+/** In groups, so that tmux captures one while this process reads another's journals or screens. */
+async function lookAt(terminals: Terminal[], earlier?: Map<Terminal, Look>): Promise<Map<Terminal, Look>> {
+  const groups = Array.from({ length: Math.ceil(terminals.length / GROUP_SIZE) }, (_, index) =>
+    lookAtGroup(terminals.slice(index * GROUP_SIZE, (index + 1) * GROUP_SIZE), earlier),
+  );
+  return new Map((await Promise.all(groups)).flatMap((looks) => [...looks]));
 }
 
 /** Captures these terminals and brings their latches up to date, with a second capture of any that one refuses. */

@@ -17,8 +17,10 @@ function revived(terminals: Terminal[]): Terminal[] {
 /** Oldest first. It includes any whose shutdown was killed half-way. */
 export const listedTerminals = (root = stateRoot()): Terminal[] => TerminalStore.list(root, 'live');
 
-export const liveTerminals = (root = stateRoot()): Terminal[] =>
-  revived(listedTerminals(root).filter(({ journal }) => !journal.state.shutDown));
+export const liveAmong = (listed: Terminal[]): Terminal[] =>
+  revived(listed.filter(({ journal }) => !journal.state.shutDown));
+
+export const liveTerminals = (root = stateRoot()): Terminal[] => liveAmong(listedTerminals(root));
 
 function match(target: string, terminals: Terminal[]): { found: Terminal[]; isSession: boolean } {
   const [session = '', name] = target.split('/');
