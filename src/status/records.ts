@@ -53,7 +53,8 @@ export type Entry =
   | { type: 'seen'; sighting: Sighting; since: number; confirmed: boolean }
   /** `body` holds the event's text, which is left out of the event itself. */
   | { type: 'hook'; event: AgentEvent; body?: string }
-  | ({ type: 'queued'; body: string; raw: boolean } & Origin)
+  /** `after` is the newest turn's number as its sender knew it. */
+  | ({ type: 'queued'; body: string; raw: boolean; after?: number } & Origin)
   /** The launch has not waited, so the courier sees the agent through its start-up; until `launched`. */
   | { type: 'starting'; timeoutMs: number }
   | { type: 'launched' }

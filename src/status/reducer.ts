@@ -1,9 +1,10 @@
 import { sameDialog } from './dialog.ts';
 import { LAUNCHED, move } from './latch.ts';
+import { mend } from './mend.ts';
 import type { JournalRecord, Outcome } from './records.ts';
 import { claimResume, isStranded, resumed, unstrand } from './resume.ts';
 import { isSettled } from './screen.ts';
-import { isKept, isOpen, isTyped, sameProcess, type TerminalState, type Turn } from './state.ts';
+import { isKept, isOpen, isTyped, lastTurnNumber, sameProcess, type TerminalState, type Turn } from './state.ts';
 import { collect, delegate, dropTask, setWaiter, takeOn } from './tasks.ts';
 import type { Sighting } from './types.ts';
 
@@ -32,7 +33,7 @@ function advance(state: TerminalState, number: number, from: Turn['phase'][], ch
 function queue(state: TerminalState, record: RecordOf<'queued'>): TerminalState {
   const { body, raw, at, sender, hops, key } = record;
   if (key !== undefined && state.keys.includes(key)) return state;
-  const number = (state.turns.at(-1)?.number ?? 0) + 1;
+  const number = lastTurnNumber(state) + 1;
   const turn: Turn = { number, body, raw, sender, hops, key, phase: 'queued', queuedAt: at };
   const added: Turn = state.shutDown ? { ...turn, phase: 'withdrawn', endedAt: at } : turn;
   return takeOn({ ...state, turns: [...state.turns.filter(isKept), added] }, record, number);
@@ -174,6 +175,6 @@ const ACTIVITY: JournalRecord['type'][] = ['started', 'input', 'hook', 'queued',
 
 /** The state after one more record. `offset` is where that record ends in the journal. */
 export function reduce(state: TerminalState, record: JournalRecord, offset: number): TerminalState {
-  const next = apply(state, record, offset);
+  const next = apply(mend(state, record), record, offset);
   return next !== state && ACTIVITY.includes(record.type) ? { ...next, lastActive: record.at } : next;
 }

@@ -96,6 +96,8 @@ export const INITIAL_STATE: TerminalState = {
 
 export const isOpen = ({ phase }: Turn): boolean => phase !== 'ended' && phase !== 'withdrawn';
 
+export const lastTurnNumber = ({ turns }: TerminalState): number => turns.at(-1)?.number ?? 0;
+
 export const isKept = (turn: Turn): boolean => isOpen(turn) || turn.stranded === true;
 
 export const isTyped = (turn: Turn): boolean => isOpen(turn) && turn.phase !== 'queued';

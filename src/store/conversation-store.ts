@@ -1,13 +1,27 @@
-import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { LogRecord } from '../conversations/types.ts';
 import { CaoError } from '../errors.ts';
 import { createOnce } from '../system/create-once.ts';
-import { disk, ifPresent, PRIVATE_FILE, PRIVATE_FOLDER } from '../system/files.ts';
-import { parseJsonLines } from '../system/json.ts';
+import { disk, PRIVATE_FILE, PRIVATE_FOLDER } from '../system/files.ts';
+import { parseObject } from '../system/json.ts';
+import { count, fields, optional, text } from '../system/shape.ts';
+import { noteDamage, readStored } from './damage.ts';
+import { PROCESS } from './journal-lines.ts';
 import { createRoot } from './root.ts';
 
 const LOG = '.jsonl';
+
+const isRecord = fields({
+  at: text,
+  type: text,
+  agent: text,
+  ...Object.fromEntries(
+    ['evidence', 'hint', 'turn', 'model', 'transcript', 'worktree'].map((name) => [name, optional(text)]),
+  ),
+  offset: optional(count),
+  process: optional(PROCESS),
+});
 
 const isConversationId = (id: string): boolean => /^\w[\w.:@=+-]{0,199}$/.test(id);
 
@@ -61,16 +75,20 @@ export class ConversationStore {
   }
 
   hint(): string {
-    return disk.read(`${this.#stem}.agent`)?.trim() ?? '';
+    return readStored(`${this.#stem}.agent`)?.trim() ?? '';
   }
 
   records(): LogRecord[] {
-    const { lines } = parseJsonLines(ifPresent(() => readFileSync(this.#stem + LOG)) ?? Buffer.alloc(0));
-    return lines
-      .map(({ value }) => value)
-      .filter(({ at, type, agent }) =>
-        [at, type, agent].every((field) => typeof field === 'string'),
-      ) as unknown as LogRecord[];
+    const path = this.#stem + LOG;
+    const stored = existsSync(path) ? readStored(path) : '';
+    // What follows the last newline may still be being written.
+    const lines = (stored ?? '').split('\n').slice(0, -1).filter(Boolean);
+    const records = lines.map(parseObject).filter(isRecord) as unknown as LogRecord[];
+    if (stored === undefined || records.length < lines.length) {
+      const next = `\`cao conversations forget ${this.id}\` removes it.`;
+      noteDamage(`${path} is damaged or cannot be read. Its other records are kept; ${next}`);
+    }
+    return records;
   }
 
   append(record: LogRecord): void {

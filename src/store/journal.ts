@@ -1,19 +1,24 @@
-import { appendFileSync, type FSWatcher, statSync, watch } from 'node:fs';
-import { join } from 'node:path';
-import type { Entry, JournalRecord } from '../status/records.ts';
+import { appendFileSync, existsSync, type FSWatcher, watch } from 'node:fs';
+import { basename, join } from 'node:path';
+import { CaoError } from '../errors.ts';
+import type { Entry } from '../status/records.ts';
 import { reduce } from '../status/reducer.ts';
-import { INITIAL_STATE, isKept, type TerminalState, type Turn } from '../status/state.ts';
-import { disk, PRIVATE_FILE, readBytes, replaceFile } from '../system/files.ts';
-import { numberOf, parseJsonLines, parseObject } from '../system/json.ts';
-
+import { INITIAL_STATE, isKept, lastTurnNumber, type TerminalState, type Turn } from '../status/state.ts';
+import { PRIVATE_FILE, readBytes } from '../system/files.ts';
 import { stopwatch } from '../system/poll.ts';
+import { noteDamage, tryReading, WriteFailure, writing } from './damage.ts';
+import { parseJournal } from './journal-lines.ts';
+import { seal } from './seal.ts';
+import { readSnapshot, writeSnapshot } from './snapshot.ts';
 
 const SNAPSHOT_EVERY_BYTES = 8192;
-/** Raise it whenever TerminalState changes shape. An older snapshot is then passed over, and the journal replayed. */
-const SNAPSHOT_SHAPE = 2;
+// Enough to hold the last record's checksum, or its time.
+const TAIL_BYTES = 24;
 const UNWATCHED_POLL_MS = 25;
 // A watcher drops a change that comes right after another, so each wake-up is followed by one more look.
 const SECOND_LOOK_MS = 3;
+/** These settle no race, so a process that cannot write them goes on as if it had. */
+const DISPENSABLE: Entry['type'][] = ['seen', 'conversation', 'shutdown', 'reported'];
 
 /** A terminal's append-only log, and the state that it folds to. Any number of processes may share it. */
 export class Journal {
@@ -24,7 +29,9 @@ export class Journal {
   readonly #path: string;
   /** Turns that the state has let go of while this journal was reading. */
   readonly #past = new Map<number, Turn>();
-  #snapshotOffset = 0;
+  /** The last bytes that were folded. */
+  #tail = '';
+  #snapshotAt = SNAPSHOT_EVERY_BYTES;
   #watcher: FSWatcher | null | undefined;
   #wake: (() => void) | undefined;
   #justWoken = false;
@@ -32,35 +39,85 @@ export class Journal {
   constructor(folder: string, { fromStart = false } = {}) {
     this.#folder = folder;
     this.#path = join(folder, 'journal');
-    const snapshot = fromStart ? undefined : parseObject(disk.read(join(folder, 'snapshot.json')));
-    if (snapshot?.shape === SNAPSHOT_SHAPE && numberOf(snapshot.offset) <= statSync(this.#path).size) {
-      this.state = snapshot.state as TerminalState;
-      this.offset = this.#snapshotOffset = numberOf(snapshot.offset);
+    const snapshot = fromStart ? undefined : readSnapshot(folder);
+    if (snapshot) {
+      [this.state, this.offset, this.#tail] = [snapshot.state, snapshot.offset, snapshot.tail];
+      this.#snapshotAt += snapshot.offset;
     }
-    this.refresh();
+    if (this.#readOn()) return;
+    noteDamage(`${this.#path} has been cut short or changed. The records that are left are kept.`);
+    this.#readAfresh();
   }
 
-  refresh(): TerminalState {
-    const { lines, used } = parseJsonLines(readBytes(this.#path, this.offset));
-    for (const { value, end } of lines) {
-      if (value.type === 'queued') {
+  /** False if what has been folded is no longer in the file. */
+  #readOn(): boolean {
+    const known = this.#tail.length;
+    const bytes = tryReading(() => readBytes(this.#path, this.offset - known));
+    if (!bytes) {
+      noteDamage(`${this.#path} is missing or cannot be read. Put it back, or shut the terminal down.`);
+      return known === 0;
+    }
+    if (bytes.toString('latin1', 0, known) !== this.#tail) return false;
+    const { records, used, isDamaged } = parseJournal(bytes.subarray(known));
+    for (const { record, end } of records) {
+      if (record.type === 'queued') {
         for (const turn of this.state.turns) if (!isKept(turn)) this.#past.set(turn.number, turn);
       }
-      this.state = reduce(this.state, value as JournalRecord, this.offset + end);
+      this.state = reduce(this.state, record, this.offset + end);
     }
     this.offset += used;
-    return this.state;
+    this.#tail = bytes.toString('latin1', Math.max(0, known + used - TAIL_BYTES), known + used);
+    if (isDamaged) {
+      noteDamage(`${this.#path} has a damaged record, which was passed over. The others are kept.`);
+      this.#snapshotSoon();
+    }
+    return true;
+  }
+
+  #readAfresh(): void {
+    [this.state, this.offset, this.#tail] = [INITIAL_STATE, 0, ''];
+    this.#past.clear();
+    this.#snapshotSoon();
+    this.#readOn();
+  }
+
+  /** So that later commands start beyond the damage, and do not tell of it for ever. */
+  #snapshotSoon(): void {
+    if (Number.isFinite(this.#snapshotAt)) this.#snapshotAt = 0;
+  }
+
+  /** It throws, once, if records that it had read are gone: the turn that its caller holds may now be another. */
+  refresh(): TerminalState {
+    if (this.#readOn()) return this.state;
+    const id = basename(this.#folder);
+    if (!existsSync(this.#folder)) {
+      const next = `If its repository has been moved, run \`cao wait ${id}\` in the new place.`;
+      throw new CaoError('state', `The state of terminal ${id} is no longer in ${this.#folder}. ${next}`);
+    }
+    this.#readAfresh();
+    throw new CaoError('state', `${this.#path} lost records while in use. See \`cao output ${id} --all\` for the rest.`);
   }
 
   /** Returns the state with this entry, and all that came before it, folded in: that is how a race is settled. */
   append(entry: Entry): TerminalState {
-    // One write that starts with a newline, so a record torn by a crash cannot spoil the next.
-    appendFileSync(this.#path, `\n${JSON.stringify({ ...entry, at: new Date().toISOString() })}\n`, PRIVATE_FILE);
+    const place = entry.type === 'queued' && { after: lastTurnNumber(this.refresh()) };
+    const record = { ...entry, ...place, at: new Date().toISOString() };
+    try {
+      // One write that starts with a newline, so a record torn by a crash cannot spoil the next.
+      writing(this.#path, () => appendFileSync(this.#path, `\n${seal(record)}\n`, PRIVATE_FILE));
+    } catch (error) {
+      const isLost = this.offset === 0 && !existsSync(this.#folder);
+      if (!(error instanceof WriteFailure || isLost) || !DISPENSABLE.includes(entry.type)) throw error;
+      if (error instanceof WriteFailure) noteDamage(error.message);
+      this.state = reduce(this.refresh(), record, this.offset);
+      // This state is no longer the journal's alone.
+      this.#snapshotAt = Number.POSITIVE_INFINITY;
+      return this.state;
+    }
     this.refresh();
-    if (this.offset - this.#snapshotOffset >= SNAPSHOT_EVERY_BYTES) {
-      const snapshot = { shape: SNAPSHOT_SHAPE, offset: this.offset, state: this.state };
-      replaceFile(join(this.#folder, 'snapshot.json'), JSON.stringify(snapshot));
-      this.#snapshotOffset = this.offset;
+    if (this.offset >= this.#snapshotAt) {
+      writeSnapshot(this.#folder, { offset: this.offset, tail: this.#tail, state: this.state });
+      this.#snapshotAt = this.offset + SNAPSHOT_EVERY_BYTES;
     }
     return this.state;
   }

@@ -1,11 +1,13 @@
-import { accessSync, constants, existsSync, mkdirSync, realpathSync } from 'node:fs';
+import { accessSync, constants, existsSync, mkdirSync, readdirSync, realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { CaoError } from '../errors.ts';
 import { gitCommonDir } from '../git/common-dir.ts';
 import { digest } from '../status/text.ts';
-import { disk, ifPresent, PRIVATE_FOLDER, replaceFile } from '../system/files.ts';
+import { ifPresent, PRIVATE_FOLDER, replaceFile } from '../system/files.ts';
 import { stateHome } from '../system/home.ts';
+import { MARKER } from '../system/self.ts';
+import { noteDamage, readStored, tryReading, tryWriting } from './damage.ts';
 
 const FORMAT = '1';
 
@@ -15,20 +17,45 @@ export function userState(): string {
   return written?.startsWith('~') && existsSync(written) ? resolve(written) : stateHome();
 }
 
-function locate(): string {
-  const { CAO_STATE_DIR } = process.env;
-  if (CAO_STATE_DIR) return resolve(CAO_STATE_DIR);
+const rootIndex = (): string => join(userState(), 'cao-roots');
+
+const listing = (folder: string): string[] => tryReading(() => readdirSync(folder)) ?? [];
+
+const notedRoots = (): string[] => listing(rootIndex()).flatMap((name) => readStored(join(rootIndex(), name)) || []);
+
+function rootOfThisFolder(): string {
   return join(gitCommonDir(process.cwd()) ?? userState(), 'cao');
+}
+
+/** An agent's hooks and tools keep the path that its launch told them. They must not make a git folder there anew. */
+function followMove(told: string, id: string): string {
+  const found = [rootOfThisFolder(), ...notedRoots()].find((root) => existsSync(join(root, 'terminals', id)));
+  if (found) return found;
+  const next = 'If it has been moved, run `cao status` in its new place.';
+  throw new CaoError('state', `The repository of terminal ${id} is no longer at ${dirname(told)}. ${next}`);
+}
+
+function locate(): string {
+  const { CAO_STATE_DIR: told, [MARKER]: id } = process.env;
+  if (!told) return rootOfThisFolder();
+  return id && told.endsWith('.git/cao') && !existsSync(dirname(told)) ? followMove(told, id) : resolve(told);
+}
+
+/** Why this cao must not use the state in this folder. A crash can leave the file empty, which tells of no other format. */
+function formatProblem(root: string): string | undefined {
+  const path = join(root, 'version');
+  const format = existsSync(path) ? readStored(path)?.trim() : '';
+  if (format === '' || format === FORMAT) return undefined;
+  return format && /^[1-9][\d.]{0,8}$/.test(format)
+    ? `The state in ${root} has format "${format}", and this cao reads format ${FORMAT}. Upgrade cao.`
+    : `${path} is damaged or cannot be read. Unless a newer cao has used this state, remove that file: the rest is kept.`;
 }
 
 /** The state folder for the current directory. It need not exist yet. */
 export function stateRoot(): string {
   const root = locate();
-  const format = disk.read(join(root, 'version'))?.trim();
-  if (format && format !== FORMAT) {
-    const message = `The state in ${root} has format "${format}", and this cao reads format ${FORMAT}. Upgrade cao.`;
-    throw new CaoError('state', message);
-  }
+  const problem = formatProblem(root);
+  if (problem) throw new CaoError('state', problem);
   return root;
 }
 
@@ -37,6 +64,12 @@ export function stateRoot(): string {
  * folder is the last resort: it is swept while agents run, and some refuse to put their helpers in it.
  */
 export const launchRoot = (): string => userFolder('cao-launches');
+
+/** Those of every repository. */
+export function launchFolders(): { parent: string; names: string[] } {
+  const parent = join(userState(), 'cao-launches');
+  return { parent, names: listing(parent) };
+}
 
 /** A folder in the user's state folder, or the temporary folder where that cannot be written. */
 export function userFolder(name: string): string {
@@ -50,26 +83,28 @@ export function userFolder(name: string): string {
   }
 }
 
-const rootIndex = (): string => join(userState(), 'cao-roots');
-
 /** The state folder of every repo in which this user has launched a terminal, starting with the current one. */
 export function stateRoots(): string[] {
-  const noted = disk.list(rootIndex()).flatMap((name) => disk.read(join(rootIndex(), name)) ?? []);
-  const readable = noted.filter((root) => root && disk.read(join(root, 'version'))?.trim() === FORMAT);
+  const readable = notedRoots().filter((root) => {
+    const problem = formatProblem(root);
+    if (problem) noteDamage(problem);
+    return !problem && existsSync(root);
+  });
   return [...new Set([stateRoot(), ...readable.sort()].map((root) => ifPresent(() => realpathSync(root)) ?? root))];
 }
 
+/** With no home to write in, all but --global still works. */
 export function noteRoot(root: string): void {
   const path = join(rootIndex(), digest(root));
-  try {
+  if (existsSync(path)) return;
+  tryWriting(() => {
     mkdirSync(rootIndex(), PRIVATE_FOLDER);
-    if (!existsSync(path)) replaceFile(path, root);
-  } catch {
-    // With no home to write in, all but --global still works.
-  }
+    replaceFile(path, root);
+  });
 }
 
 export function createRoot(root: string): void {
-  for (const folder of ['terminals', 'live']) mkdirSync(join(root, folder), PRIVATE_FOLDER);
+  mkdirSync(join(root, 'terminals'), PRIVATE_FOLDER);
+  if (!existsSync(join(root, 'live'))) mkdirSync(join(root, 'live'), PRIVATE_FOLDER);
   if (!existsSync(join(root, 'version'))) replaceFile(join(root, 'version'), `${FORMAT}\n`);
 }

@@ -1,93 +1,92 @@
-import { appendFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CaoError } from '../errors.ts';
-import type { Definition } from '../providers/yaml/definition.ts';
-import type { ProcessId } from '../status/records.ts';
-import { disk, PRIVATE_FILE, PRIVATE_FOLDER, replaceFile } from '../system/files.ts';
-import { parseObject } from '../system/json.ts';
+import { digest } from '../status/text.ts';
+import { createOnce } from '../system/create-once.ts';
+import { disk, PRIVATE_FILE, PRIVATE_FOLDER, replaceFile, writeNewFile } from '../system/files.ts';
+import { noteDamage, readStored, tryReading, tryWriting, writing } from './damage.ts';
 import { Journal } from './journal.ts';
+import { type Launch, parseLaunch, standInLaunch } from './launch-record.ts';
+import { enlist, liveIds } from './live-index.ts';
 import { createRoot, noteRoot } from './root.ts';
+import { seal } from './seal.ts';
 
-/** What is fixed at a terminal's launch. This is a stored format: add to it, and change nothing. */
-export interface Launch {
-  id: string;
-  name: string;
-  session: string;
-  provider: string;
-  /** The provider's YAML definition as it was at launch, if it has one. */
-  definition?: Definition;
-  profile: string;
-  model: string | null;
-  consent: string;
-  /** Whether the agent was given hooks that report to cao. */
-  hooks: boolean;
-  allowedTools: string[];
-  workingDirectory: string;
-  /** The worktree that cao opened for it. */
-  worktree?: { path: string; branch: string };
-  /** The private folder of launch files, outside the git dir because they can hold keys. */
-  launchFolder: string;
-  /** Where the agent keeps its transcripts. */
-  agentHome: string;
-  /** The conversation's id, where the agent lets cao choose it. */
-  conversation: string | null;
-  /** The terminal that started it, and how many stand above it. */
-  caller: string | null;
-  depth: number;
-  /** The profiles that it may start, as globs; null is any. */
-  delegates: string[] | null;
-  trustRepo: boolean;
-  tmux: { program: string; socket?: string };
-  launcher: ProcessId;
-  launchedAt: string;
-  /** Its place among the terminals of one launch. */
-  position: number;
-}
+export type { Launch };
 
 export const isTerminalId = (text: string): boolean => /^[0-9a-f]{8}$/.test(text);
 
 export const randomHex = (bytes: number): string =>
   Buffer.from(crypto.getRandomValues(new Uint8Array(bytes))).toString('hex');
 
+const orderOf = ({ order, launchedAt }: Launch): number => order ?? Date.parse(launchedAt);
+
+function nextOrder(root: string, { launchedAt }: Launch): number {
+  const path = join(root, 'order');
+  const order = Math.max(Date.parse(launchedAt), Number(readStored(path)?.match(/^\d{1,15}$/)?.[0] ?? 0) + 1);
+  replaceFile(path, String(order));
+  return order;
+}
+
 /** The files of one terminal. */
 export class TerminalStore {
   readonly root: string;
   readonly launch: Launch;
+  /** Set where `launch` is only a stand-in. */
+  readonly damage: string | undefined;
   readonly #folder: string;
   #journal: Journal | undefined;
 
-  private constructor(root: string, launch: Launch) {
+  private constructor(root: string, launch: Launch, damage?: string) {
     this.root = root;
     this.launch = launch;
+    this.damage = damage;
     this.#folder = join(root, 'terminals', launch.id);
   }
 
   static create(root: string, launch: Launch): TerminalStore {
-    const store = new TerminalStore(root, launch);
-    createRoot(root);
-    noteRoot(root);
-    mkdirSync(join(store.#folder, 'bodies'), PRIVATE_FOLDER);
-    writeFileSync(join(store.#folder, 'journal'), '', { ...PRIVATE_FILE, flag: 'wx' });
-    writeFileSync(join(root, 'live', launch.id), '', PRIVATE_FILE);
-    // Written last: until it is there, the terminal does not exist.
-    replaceFile(join(store.#folder, 'launch.json'), JSON.stringify(launch));
-    return store;
+    return writing(root, () => {
+      createRoot(root);
+      noteRoot(root);
+      const store = new TerminalStore(root, { ...launch, order: nextOrder(root, launch) });
+      mkdirSync(join(store.#folder, 'bodies'), PRIVATE_FOLDER);
+      writeFileSync(join(store.#folder, 'journal'), '', { ...PRIVATE_FILE, flag: 'wx' });
+      try {
+        enlist(root, launch.id);
+        // Written last: until it is there, the terminal does not exist.
+        replaceFile(join(store.#folder, 'launch.json'), seal(store.launch));
+      } catch (error) {
+        store.erase();
+        throw error;
+      }
+      return store;
+    });
   }
 
   static open(root: string, id: string): TerminalStore | undefined {
-    const launch = isTerminalId(id) ? parseObject(disk.read(join(root, 'terminals', id, 'launch.json'))) : undefined;
-    return launch?.id === id ? new TerminalStore(root, launch as unknown as Launch) : undefined;
+    if (!isTerminalId(id)) return undefined;
+    const path = join(root, 'terminals', id, 'launch.json');
+    const launch = parseLaunch(id, readStored(path));
+    return launch ? new TerminalStore(root, launch) : TerminalStore.#openDamaged(root, id, path);
+  }
+
+  static #openDamaged(root: string, id: string, path: string): TerminalStore | undefined {
+    const journalSize = tryReading(() => statSync(join(root, 'terminals', id, 'journal')).size);
+    // Read again, since a launch that is under way may have written it by now.
+    const stored = readStored(path);
+    const launch = parseLaunch(id, stored);
+    if (launch) return new TerminalStore(root, launch);
+    const hasStarted = journalSize !== 0 && existsSync(join(root, 'live', id));
+    if (stored === undefined && !hasStarted) return undefined;
+    const damage = `${path} is damaged or cannot be read, so terminal ${id} takes no messages. Put that file back, or run \`cao shutdown ${id}\`.`;
+    return new TerminalStore(root, standInLaunch(id, stored), damage);
   }
 
   /** Oldest first. `live` is an index of those not shut down, so that old terminals cost nothing. */
   static list(root: string, which: 'live' | 'terminals'): TerminalStore[] {
-    return disk
-      .list(join(root, which))
+    const live = liveIds(root);
+    return (which === 'live' ? live : disk.list(join(root, which)))
       .flatMap((id) => TerminalStore.open(root, id) ?? [])
-      .sort(
-        ({ launch: one }, { launch: other }) =>
-          one.launchedAt.localeCompare(other.launchedAt) || one.position - other.position,
-      );
+      .sort(({ launch: one }, { launch: other }) => orderOf(one) - orderOf(other) || one.position - other.position);
   }
 
   get folder(): string {
@@ -99,42 +98,87 @@ export class TerminalStore {
     return this.#journal;
   }
 
-  /** Stores a message or a reply, and returns the name to record for it. */
+  /** Stores a message or a reply, and returns the name to record for it, which ends in its checksum. */
   writeBody(text: string): string {
-    const name = randomHex(8);
-    writeFileSync(join(this.#folder, 'bodies', name), text, PRIVATE_FILE);
+    const name = `${randomHex(8)}-${digest(text.toWellFormed())}`;
+    const folder = join(this.#folder, 'bodies');
+    const write = (): void => writeNewFile(join(folder, name), text);
+    writing(folder, () => {
+      if (tryWriting(write)) return;
+      // Only this folder is made again: with the terminal's own gone, its repository may have been moved.
+      if (existsSync(this.#folder)) mkdirSync(folder, PRIVATE_FOLDER);
+      write();
+    });
     return name;
   }
 
+  #soundBody(name: string): string | undefined {
+    const [isName, sum] = name.match(/^[0-9a-f]+(?:-([0-9a-f]{8}))?$/) ?? [];
+    const text = isName && readStored(join(this.#folder, 'bodies', name));
+    return text !== undefined && (sum === undefined || sum === digest(text)) ? text : undefined;
+  }
+
+  #lostBody(name: string): string {
+    const what = name ? `${join(this.#folder, 'bodies', name)} is` : `its record in ${this.#folder}/journal is`;
+    return `A message or reply of terminal ${this.launch.id} is lost: ${what} damaged or cannot be read. Send the message again if it is still wanted.`;
+  }
+
   readBody(name: string): string {
+    const text = this.#soundBody(name);
+    if (text === undefined) throw new CaoError('state', this.#lostBody(name));
+    return text;
+  }
+
+  /** For a listing, in which one lost text must not hide the rest. */
+  findBody(name: string): string | undefined {
+    const text = this.#soundBody(name);
+    if (text === undefined) noteDamage(this.#lostBody(name));
+    return text;
+  }
+
+  /** The last step before a paste. It is kept outside the journal, which shows a typed message as queued once cut short. */
+  markTyped(body: string): void {
+    const path = join(this.#folder, 'bodies', `${body}.typed`);
+    if (writing(path, () => createOnce(path))) return;
+    const next = `Look at \`cao output ${this.launch.id} --screen\` before you send it again.`;
+    throw new CaoError('delivery_unknown', `The message was typed before, and the journal has lost that. ${next}`);
+  }
+
+  /** Why a courier could not record its work now, if it could not. */
+  writeFault(): CaoError | undefined {
     try {
-      return readFileSync(join(this.#folder, 'bodies', name), 'utf8');
-    } catch (cause) {
-      throw new CaoError('state', `A stored message or reply cannot be read. Check the files in ${this.#folder}.`, {
-        cause,
-      });
+      rmSync(join(this.#folder, 'bodies', this.writeBody('?')));
+      writing(join(this.#folder, 'journal'), () => appendFileSync(join(this.#folder, 'journal'), ''));
+      return undefined;
+    } catch (error) {
+      if (error instanceof CaoError) return error;
+      throw error;
     }
   }
 
   saveLastScreen(screen: string): void {
-    replaceFile(join(this.#folder, 'screen'), screen);
+    tryWriting(() => replaceFile(join(this.#folder, 'screen'), screen));
   }
 
   lastScreen(): string | undefined {
-    return disk.read(join(this.#folder, 'screen'));
+    return readStored(join(this.#folder, 'screen'));
   }
 
   /** For hooks and couriers, which have nobody to tell. */
   log(text: string): void {
-    appendFileSync(join(this.#folder, 'log'), `${new Date().toISOString()} ${text}\n`, PRIVATE_FILE);
+    tryWriting(() => appendFileSync(join(this.#folder, 'log'), `${new Date().toISOString()} ${text}\n`, PRIVATE_FILE));
   }
 
   retire(): void {
-    rmSync(join(this.root, 'live', this.launch.id), { force: true });
+    const path = join(this.root, 'live', this.launch.id);
+    if (existsSync(path) && !tryWriting(() => rmSync(path, { force: true, recursive: true })))
+      noteDamage(`${path} cannot be removed. Make its folder writable, and run \`cao shutdown ${this.launch.id}\` again.`);
   }
 
   erase(): void {
     this.retire();
+    // The reverse of its making, so that no other process takes the rest for damage.
+    rmSync(join(this.#folder, 'launch.json'), { force: true });
     rmSync(this.#folder, { recursive: true, force: true });
   }
 }

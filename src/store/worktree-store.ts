@@ -1,8 +1,11 @@
-import { mkdirSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, mkdirSync, rmSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import type { ProcessId } from '../status/records.ts';
 import { disk, PRIVATE_FOLDER, replaceFile } from '../system/files.ts';
-import { parseObject } from '../system/json.ts';
+import { fields, flag, text } from '../system/shape.ts';
+import { noteDamage, readStored, writing } from './damage.ts';
+import { PROCESS } from './journal-lines.ts';
+import { seal, unseal } from './seal.ts';
 
 /** A worktree that cao made. No other is ever removed. This is a stored format: add to it, and change nothing. */
 export interface Worktree {
@@ -21,15 +24,38 @@ export interface Worktree {
 
 const fileOf = (root: string, id: string): string => join(root, 'worktrees', `${id}.json`);
 
+const isWorktree = fields({ repo: text, path: text, branch: text, ownsBranch: flag, base: text, user: PROCESS });
+
 export function saveWorktree(root: string, worktree: Worktree): void {
-  mkdirSync(join(root, 'worktrees'), PRIVATE_FOLDER);
-  replaceFile(fileOf(root, worktree.id), JSON.stringify(worktree));
+  writing(join(root, 'worktrees'), () => {
+    mkdirSync(join(root, 'worktrees'), PRIVATE_FOLDER);
+    replaceFile(fileOf(root, worktree.id), seal({ ...worktree, sum: undefined }));
+  });
+}
+
+function readWorktree(root: string, id: string): Worktree | undefined {
+  const path = fileOf(root, id);
+  const stored = readStored(path);
+  const found = unseal(stored);
+  if (found?.id === id && isWorktree(found)) return afterMove(root, found as unknown as Worktree);
+  if (stored !== undefined || existsSync(path))
+    noteDamage(`${path} is damaged, so its worktree is left alone. \`git worktree list\` shows it. Remove both by hand.`);
+  return undefined;
+}
+
+/** State that is in a git folder has moved with it. */
+function afterMove(root: string, worktree: Worktree): Worktree {
+  const repo = dirname(root);
+  if (existsSync(worktree.repo) || !existsSync(join(repo, 'HEAD'))) return worktree;
+  if (readStored(join(worktree.path, '.git'))?.includes(`${worktree.repo}/`))
+    noteDamage(`The repository has moved from ${worktree.repo}. Run \`git worktree repair\` to link its worktrees again.`);
+  return { ...worktree, repo };
 }
 
 export const listWorktrees = (root: string): Worktree[] =>
   disk
     .list(join(root, 'worktrees'))
     .filter((name) => name.endsWith('.json'))
-    .flatMap((name) => (parseObject(disk.read(join(root, 'worktrees', name))) as Worktree | undefined) ?? []);
+    .flatMap((name) => readWorktree(root, basename(name, '.json')) ?? []);
 
 export const forgetWorktree = (root: string, { id }: Worktree): void => rmSync(fileOf(root, id), { force: true });

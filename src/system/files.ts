@@ -9,6 +9,7 @@ import {
   readFileSync,
   readSync,
   renameSync,
+  rmSync,
   statSync,
   writeFileSync,
 } from 'node:fs';
@@ -38,10 +39,20 @@ export function readBytes(path: string, offset: number, most = Number.POSITIVE_I
   }
 }
 
+/** Leaves no part of the file where the disk fills up. */
+export function writeNewFile(path: string, text: string): void {
+  try {
+    writeFileSync(path, text, PRIVATE_FILE);
+  } catch (error) {
+    if (existsSync(path)) rmSync(path, { force: true });
+    throw error;
+  }
+}
+
 /** A reader sees the old file or the new one, and never a part of either. */
 export function replaceFile(path: string, text: string): void {
   const draft = `${path}.${process.pid}.tmp`;
-  writeFileSync(draft, text, PRIVATE_FILE);
+  writeNewFile(draft, text);
   renameSync(draft, path);
 }
 

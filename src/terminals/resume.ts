@@ -14,7 +14,7 @@ import { planStart, type Start, writeStart } from './prepare.ts';
 import { awaitEitherTry } from './second-try.ts';
 import { endAgent } from './shutdown.ts';
 import { summonCourier } from './summon.ts';
-import { conversationOf, type Terminal } from './terminal.ts';
+import { conversationOf, requireSound, type Terminal } from './terminal.ts';
 import { locateTranscript } from './transcript.ts';
 import type { WaitOptions } from './wait.ts';
 
@@ -85,6 +85,7 @@ async function settle(terminal: Terminal): Promise<void> {
 export async function resume(terminal: Terminal, context: Context, ready: WaitOptions): Promise<boolean> {
   const { launch, journal } = terminal;
   if (journal.state.shutDown) throw refusal(terminal, 'it was shut down');
+  requireSound(terminal);
   if (!(await claim(terminal))) return false;
   const start = await startOf(terminal, context);
   await settle(terminal);

@@ -1,16 +1,37 @@
+import { existsSync } from 'node:fs';
 import { CaoError } from '../errors.ts';
 import { newestTurn, type Turn } from '../status/state.ts';
-import { stateRoot, stateRoots } from '../store/root.ts';
+import { noteDamage } from '../store/damage.ts';
+import { isAlive } from '../system/processes.ts';
+import { noteRoot, stateRoot, stateRoots } from '../store/root.ts';
 import { TerminalStore } from '../store/terminal-store.ts';
 import { sessionName } from './names.ts';
 import { summonCourier } from './summon.ts';
-import type { Terminal } from './terminal.ts';
+import { damageOf, type Terminal } from './terminal.ts';
 
 const TURN_ID = /^([0-9a-f]{4,8})\.(\d+)$/;
 
-/** Every command that meets a terminal replaces its courier, if that has died. */
+function troubleOf(terminal: Terminal): string | undefined {
+  const { id, launcher, workingDirectory } = terminal.launch;
+  const { pane, shutDown } = terminal.journal.state;
+  if (shutDown) return undefined;
+  if (damageOf(terminal)) return damageOf(terminal);
+  // Read again, since the launch may have recorded it and ended meanwhile.
+  if (!pane && !isAlive(launcher) && !terminal.journal.refresh().pane)
+    return `Terminal ${id} has no record of its pane, where its agent may still run. \`cao resume ${id}\` starts it again, and \`cao shutdown ${id}\` ends it.`;
+  if (existsSync(workingDirectory)) return undefined;
+  return `The folder of terminal ${id}, ${workingDirectory}, has been moved or removed, and its agent was not told. Put it back, or launch a new terminal.`;
+}
+
+/** Every command that meets a terminal tells what is wrong with it, and replaces its courier if that has died. */
 function revived(terminals: Terminal[]): Terminal[] {
-  for (const terminal of terminals) summonCourier(terminal);
+  // After a move, this is how --global and the agents' hooks learn of the new place.
+  if (terminals[0]) noteRoot(terminals[0].root);
+  for (const terminal of terminals) {
+    const trouble = troubleOf(terminal);
+    if (trouble) noteDamage(trouble);
+    summonCourier(terminal);
+  }
   return terminals;
 }
 
@@ -65,7 +86,7 @@ function newestOf({ found, isSession }: ReturnType<typeof match>): Terminal[] {
     (earlier: Terminal): boolean =>
       (earlier.journal.state.lastActive ?? '') <= time;
   return found.slice(
-    found.findLastIndex(({ launch }, index) => found.slice(0, index).every(endedBefore(launch.launchedAt))),
+    found.findLastIndex(({ launch }, index) => launch.opensSession || found.slice(0, index).every(endedBefore(launch.launchedAt))),
   );
 }
 

@@ -1,4 +1,6 @@
-import { providerNamed } from '../providers/index.ts';
+import { CaoError } from '../errors.ts';
+import { builtInNamed } from '../providers/index.ts';
+import { unknownProvider } from '../providers/unknown.ts';
 import type { AgentPlace, Provider } from '../providers/provider.ts';
 import { definedProvider } from '../providers/yaml/definition.ts';
 import type { Turn } from '../status/state.ts';
@@ -8,8 +10,19 @@ import type { PaneAddress } from '../tmux/run.ts';
 
 export type Terminal = TerminalStore;
 
-export const providerOf = ({ launch }: Terminal): Provider =>
-  launch.definition ? definedProvider(launch.definition) : providerNamed(launch.provider);
+export const providerOf = ({ launch, damage }: Terminal): Provider =>
+  damage ? unknownProvider : launch.definition ? definedProvider(launch.definition) : (builtInNamed(launch.provider) ?? unknownProvider);
+
+/** Why no message can be given to it, if its launch is not understood. */
+export function damageOf({ launch: { id, provider, definition }, damage }: Terminal): string | undefined {
+  if (damage || definition || builtInNamed(provider)) return damage;
+  return `Terminal ${id} runs ${JSON.stringify(provider)}, which this cao does not know. Upgrade cao, or run \`cao shutdown ${id}\`.`;
+}
+
+export function requireSound(terminal: Terminal): void {
+  const damage = damageOf(terminal);
+  if (damage) throw new CaoError('state', damage);
+}
 
 export const conversationOf = ({ launch, journal }: Terminal): string | null =>
   journal.state.conversation ?? launch.conversation;

@@ -1,0 +1,53 @@
+import type { JournalRecord, Outcome } from './records.ts';
+import { isOpen, isTyped, lastTurnNumber, type TerminalState, type Turn } from './state.ts';
+
+const MOST_STAND_INS = 100;
+
+const LOST: Outcome = {
+  state: 'failed',
+  error: {
+    code: 'state',
+    message: 'The record of how this turn ended is damaged. Look at `cao output --screen` before you send it again.',
+  },
+};
+
+/** Turns are numbered by their order, so one that is lost must keep its place, or replies would shift to other turns. */
+function withTurnsUpTo(state: TerminalState, number: number, at: string): TerminalState {
+  const missing = Math.min(number - lastTurnNumber(state), MOST_STAND_INS);
+  if (missing <= 0) return state;
+  const standIns = Array.from(
+    { length: missing },
+    (_, index): Turn => ({ number: number - missing + 1 + index, body: '', raw: false, phase: 'queued', queuedAt: at }),
+  );
+  return { ...state, turns: [...state.turns, ...standIns] };
+}
+
+/** A turn is typed only after `pasting`, and only once all before it have closed. */
+function asTyped(state: TerminalState, number: number, at: string): TerminalState {
+  const oldest = state.turns.find(isOpen);
+  if (!oldest || oldest.number > number || (oldest.number === number && isTyped(oldest))) return state;
+  const turns = state.turns.map((turn): Turn => {
+    if (!isOpen(turn) || turn.number > number) return turn;
+    return turn.number < number
+      ? { ...turn, phase: 'ended', outcome: LOST, endedAt: at }
+      : { ...turn, phase: 'pasting', startedAt: at };
+  });
+  return { ...state, turns, hooks: [] };
+}
+
+/** Adds what this record proves to have come before it. In a journal that has lost nothing, that is nothing. */
+export function mend(state: TerminalState, record: JournalRecord): TerminalState {
+  switch (record.type) {
+    case 'queued':
+      return withTurnsUpTo(state, record.after ?? 0, record.at);
+    case 'pasted':
+    case 'began':
+      return asTyped(withTurnsUpTo(state, record.turn, record.at), record.turn, record.at);
+    case 'pasting':
+    case 'withdrawn':
+    case 'ended':
+      return withTurnsUpTo(state, record.turn, record.at);
+    default:
+      return state;
+  }
+}

@@ -1,0 +1,97 @@
+import type { Entry, JournalRecord } from '../status/records.ts';
+import { objectOf } from '../system/json.ts';
+import { count, fields, flag, list, nullable, optional, type Shape, text } from '../system/shape.ts';
+import { unseal } from './seal.ts';
+
+export const PROCESS = fields({ pid: count, started: text });
+
+const PANE = fields({ pane: fields({ id: text, pid: count, socket: text }) });
+const TURN = fields({ turn: count });
+const KEY = fields({ key: text });
+const BARE = fields({});
+const SIGHTING = fields({
+  status: text,
+  reason: nullable(text),
+  dialog: nullable(fields({ text, choices: list(text) })),
+  draft: flag,
+  mark: text,
+});
+const EVENT: Shape = (value) => {
+  const { type, ending, text: said } = objectOf(value);
+  if (type === 'end') return fields({ state: text })(ending);
+  return type === 'prompt' || type === 'reply' ? text(said) : text(type);
+};
+const OUTCOME = fields({
+  state: text,
+  reply: optional(fields({ body: text, source: text, complete: flag })),
+  error: optional(fields({ code: text, message: text })),
+});
+const DELIVERY = fields({
+  by: text,
+  mark: text,
+  extent: optional(list(count)),
+  transcript: optional(fields({ path: text, offset: count })),
+});
+
+const SHAPES: Record<Entry['type'], Shape> = {
+  started: PANE,
+  input: BARE,
+  seen: fields({ sighting: SIGHTING, since: count }),
+  hook: fields({ event: EVENT, body: optional(text) }),
+  queued: fields({
+    body: text,
+    after: optional(count),
+    sender: optional(text),
+    key: optional(text),
+    task: optional(fields({ key: text, waiter: nullable(PROCESS) })),
+  }),
+  starting: fields({ timeoutMs: Number.isFinite }),
+  launched: BARE,
+  connected: BARE,
+  delegated: KEY,
+  collected: KEY,
+  awaited: fields({ key: text, waiter: nullable(PROCESS) }),
+  reported: KEY,
+  withdrawn: TURN,
+  pasting: fields({ turn: count, courier: PROCESS, delivery: DELIVERY }),
+  pasted: TURN,
+  began: TURN,
+  conversation: fields({ id: optional(text), transcript: optional(text) }),
+  interrupt: TURN,
+  ended: fields({ turn: count, outcome: OUTCOME, sighting: optional(SIGHTING), promptId: optional(text) }),
+  claimed: fields({ courier: PROCESS, replaces: nullable(PROCESS) }),
+  released: fields({ courier: PROCESS }),
+  resuming: fields({ by: PROCESS, replaces: nullable(PROCESS) }),
+  resumed: PANE,
+  shutdown: BARE,
+};
+
+export const RECORD_TYPES = Object.keys(SHAPES);
+
+/** A record of a type that a later release added is sound, and the reducer passes over it. */
+function recordIn(line: string): JournalRecord | undefined {
+  const value = unseal(line);
+  if (typeof value?.type !== 'string' || typeof value.at !== 'string') return undefined;
+  const isSound = !Object.hasOwn(SHAPES, value.type) || SHAPES[value.type as Entry['type']](value);
+  return isSound ? (value as JournalRecord) : undefined;
+}
+
+export interface JournalLines {
+  /** `end` is where each one's line ends in the chunk. */
+  records: { record: JournalRecord; end: number }[];
+  /** How many bytes the whole lines take. What follows them may still be being written. */
+  used: number;
+  isDamaged: boolean;
+}
+
+export function parseJournal(chunk: Buffer): JournalLines {
+  const lines: JournalLines = { records: [], used: 0, isDamaged: false };
+  for (let stop = chunk.indexOf(10); stop >= 0; stop = chunk.indexOf(10, lines.used)) {
+    const line = chunk.toString('utf8', lines.used, stop);
+    const record = line ? recordIn(line) : undefined;
+    lines.used = stop + 1;
+    if (record) lines.records.push({ record, end: lines.used });
+    else if (line) lines.isDamaged = true;
+  }
+  return lines;
+}
