@@ -85,7 +85,7 @@ export class ConversationStore {
     const lines = (stored ?? '').split('\n').slice(0, -1).filter(Boolean);
     const records = lines.map(parseObject).filter(isRecord) as unknown as LogRecord[];
     if (stored === undefined || records.length < lines.length) {
-      const next = `\`cao conversations forget ${this.id}\` removes it.`;
+      const next = `\`cao conversations --clear ${this.id}\` removes it.`;
       noteDamage(`${path} is damaged or cannot be read. Its other records are kept; ${next}`);
     }
     return records;
