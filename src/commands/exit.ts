@@ -1,4 +1,5 @@
 import { CaoError, errnoOf, messageOf } from '../errors.ts';
+import { damageNotes, forgetDamage } from '../store/damage.ts';
 import { flush, lostOutput, print, warn } from './shared/print.ts';
 
 const STATE_ERRORS = ['EACCES', 'EPERM', 'EROFS', 'ENOSPC', 'EDQUOT', 'ENOTDIR', 'EEXIST', 'ENOENT'];
@@ -20,6 +21,7 @@ function report(error: unknown, argv: string[]): number {
   const { code, message, detail, exitCode } = asCaoError(error);
   const ownArguments = argv.includes('--') ? argv.slice(0, argv.indexOf('--')) : argv;
   if (ownArguments.includes('--json')) print.json({ error: { code, message } });
+  forgetDamage(message);
   warn(message, detail);
   if (process.env.CAO_DEBUG && error instanceof Error) print.note(error.stack ?? '');
   return exitCode;
@@ -28,6 +30,7 @@ function report(error: unknown, argv: string[]): number {
 /** The only place that reports a failure and exits. */
 export async function exitAfter(command: Promise<number>, argv: string[]): Promise<never> {
   const exitCode = await command.catch((error: unknown) => report(error, argv));
+  if (argv[0] !== 'hook') for (const note of damageNotes()) warn(note);
   const lost = lostOutput();
   if (lost) warn(`The output could not be written (${lost}). Make room, or send it elsewhere.`);
   await flush();

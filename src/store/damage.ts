@@ -9,6 +9,9 @@ export function noteDamage(message: string): void {
   if (notes.size < MOST_NOTES) notes.add(message);
 }
 
+/** For a note that has been told already, as the command's failure. */
+export const forgetDamage = (message: string): void => void notes.delete(message);
+
 export const damageNotes = (): string[] => [...notes];
 
 /** Undefined for a file that is missing or cannot be read. A lack of memory or of descriptors is not the file's fault. */
