@@ -8,7 +8,7 @@ import { endTurn } from './end-turn.ts';
 import { seeThroughStartup } from './second-try.ts';
 import { needsCourier } from './summon.ts';
 import { reportResults, reportUndelivered } from './task.ts';
-import { current, type Terminal } from './terminal.ts';
+import { current, requireSound, type Terminal } from './terminal.ts';
 import { watchTurn } from './watch-turn.ts';
 
 function claim({ journal }: Terminal, courier: ProcessId, herald: Herald): boolean {
@@ -21,10 +21,13 @@ function claim({ journal }: Terminal, courier: ProcessId, herald: Herald): boole
 
 async function attend(terminal: Terminal, turn: Turn, courier: ProcessId): Promise<void> {
   try {
+    requireSound(terminal);
     await seeThroughStartup(terminal);
     const witness = turn.phase === 'queued' ? await deliver(terminal, turn, courier) : await takeOver(terminal, turn);
     if (witness) await watchTurn(witness);
   } catch (error) {
+    // The turn stays open, for a courier that has room for its reply.
+    if (terminal.writeFault()) throw error;
     // Its successor would meet the same fault, and the sender would wait for ever.
     terminal.log(`courier: ${error instanceof Error ? error.stack : error}`);
     endTurn(terminal, turn, {

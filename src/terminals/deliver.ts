@@ -160,6 +160,7 @@ export async function deliver(terminal: Terminal, queued: Turn, courier: Process
   const turn = current(terminal, queued);
   // A withdrawal that reached the journal first has won.
   if (turn.phase !== 'pasting') return undefined;
+  terminal.markTyped(turn.body);
 
   if (input.before) await press(terminal, input.before);
   await pasteInto(terminal, input.paste);

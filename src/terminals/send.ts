@@ -3,7 +3,7 @@ import type { Origin } from '../status/records.ts';
 import type { Turn } from '../status/state.ts';
 import { MAX_TEXT_BYTES, tooLarge } from '../system/read-text.ts';
 import { summonCourier } from './summon.ts';
-import { current, type Terminal } from './terminal.ts';
+import { current, requireSound, type Terminal } from './terminal.ts';
 
 export function checkMessage(message: string): void {
   if (!/[^\s\p{Default_Ignorable_Code_Point}]/u.test(message)) {
@@ -15,7 +15,9 @@ export function checkMessage(message: string): void {
   if (Buffer.byteLength(message) > MAX_TEXT_BYTES) throw tooLarge('message');
 }
 
-export function requireRunning({ launch, journal }: Terminal): void {
+export function requireRunning(terminal: Terminal): void {
+  const { launch, journal } = terminal;
+  requireSound(terminal);
   if (journal.state.latch.reason !== 'exited') return;
   const what = journal.state.shutDown ? 'was shut down' : 'has an agent that exited';
   const next = journal.state.shutDown

@@ -1,7 +1,7 @@
 import { CaoError } from '../errors.ts';
 import { builtInNamed } from '../providers/index.ts';
-import { unknownProvider } from '../providers/unknown.ts';
 import type { AgentPlace, Provider } from '../providers/provider.ts';
+import { unknownProvider } from '../providers/unknown.ts';
 import { definedProvider } from '../providers/yaml/definition.ts';
 import type { Turn } from '../status/state.ts';
 import type { TerminalStore } from '../store/terminal-store.ts';
@@ -11,7 +11,11 @@ import type { PaneAddress } from '../tmux/run.ts';
 export type Terminal = TerminalStore;
 
 export const providerOf = ({ launch, damage }: Terminal): Provider =>
-  damage ? unknownProvider : launch.definition ? definedProvider(launch.definition) : (builtInNamed(launch.provider) ?? unknownProvider);
+  damage
+    ? unknownProvider
+    : launch.definition
+      ? definedProvider(launch.definition)
+      : (builtInNamed(launch.provider) ?? unknownProvider);
 
 /** Why no message can be given to it, if its launch is not understood. */
 export function damageOf({ launch: { id, provider, definition }, damage }: Terminal): string | undefined {
@@ -50,3 +54,10 @@ export function placeOf(terminal: Terminal): AgentPlace {
 /** The turn as it stands now. */
 export const current = ({ journal }: Terminal, turn: Turn): Turn =>
   journal.findTurn(({ number }) => number === turn.number) ?? turn;
+
+/** For a waiter whose courier has died, as every courier does while it cannot write. */
+export function requireWritable(terminal: Terminal, turn: Turn): void {
+  const fault = terminal.writeFault()?.message.replace(/, and try again\.$/, '');
+  const id = turnId(terminal, turn);
+  if (fault) throw new CaoError('state', `${fault}. Turn ${id} is still open: \`cao wait ${id}\` then gets its reply.`);
+}

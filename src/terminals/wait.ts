@@ -4,7 +4,7 @@ import { sleep, stopwatch, until } from '../system/poll.ts';
 import { observe } from './observe.ts';
 import { withdraw } from './send.ts';
 import { summonCourier } from './summon.ts';
-import { current, type Terminal } from './terminal.ts';
+import { current, requireWritable, type Terminal } from './terminal.ts';
 
 const CHECK_EVERY_MS = 250;
 const COURIER_START_MS = 1000;
@@ -59,7 +59,10 @@ async function whyStop(
     const holder = holdUp(terminal);
     if (!holder) held = stopwatch();
     else if (held() >= heldLimitMs) return holder;
-    if (sinceCheck() >= COURIER_START_MS && summonCourier(terminal)) sinceCheck = stopwatch();
+    if (sinceCheck() >= COURIER_START_MS && summonCourier(terminal)) {
+      requireWritable(terminal, turn);
+      sinceCheck = stopwatch();
+    }
     if (isOpen(current(terminal, turn))) {
       await terminal.journal.changed(timeoutMs > 0 ? Math.min(CHECK_EVERY_MS, timeoutMs - elapsed()) : CHECK_EVERY_MS);
     }
