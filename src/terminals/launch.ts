@@ -115,6 +115,7 @@ async function prepare(seat: Seat, options: LaunchOptions, venue: Venue, made: M
     launcher: thisProcess(),
     launchedAt: venue.launchedAt,
     position: seat.position,
+    opensSession: seat.position === 0 && !options.join,
   };
   const environment = { base: options.parent?.env ?? process.env, pairs: options.env };
   const conversation = crypto.randomUUID();
