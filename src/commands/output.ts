@@ -4,7 +4,7 @@ import { isOpen } from '../status/state.ts';
 import { screenOf } from '../terminals/observe.ts';
 import { findTurns } from '../terminals/targets.ts';
 import { type Terminal, turnId } from '../terminals/terminal.ts';
-import { turnView } from '../terminals/views.ts';
+import { listedTurnView } from '../terminals/views.ts';
 import type { JsonOption } from './shared/options.ts';
 import { conclude, needsAnswer, waitedView } from './shared/outcome.ts';
 import { print, warn } from './shared/print.ts';
@@ -23,9 +23,7 @@ async function printScreen(terminal: Terminal, json = false): Promise<number> {
 }
 
 function printAll(terminal: Terminal, json = false): number {
-  const turns = terminal.journal
-    .history()
-    .map((turn) => ({ ...turnView(terminal, turn), message: terminal.readBody(turn.body) }));
+  const turns = terminal.journal.history().map((turn) => listedTurnView(terminal, turn));
   if (json) print.json(turns);
   for (const { id, state, message, reply, error } of json ? [] : turns) {
     print.result(

@@ -11,7 +11,13 @@ export const unknownProvider: Provider = {
   enforcement: null,
   signIn: '',
   launch: () => Promise.reject(new Error('an unknown provider cannot be launched')),
-  screen: { box: { prompt: NOTHING }, entry: NOTHING, echo: NOTHING, dialog: { top: NOTHING, cursor: NOTHING }, rules: [] },
+  screen: {
+    box: { prompt: NOTHING },
+    entry: NOTHING,
+    echo: NOTHING,
+    dialog: { top: NOTHING, cursor: NOTHING },
+    rules: [],
+  },
   input: () => undefined,
   enterDelayMs: 0,
 };

@@ -1,8 +1,10 @@
 import { createHash } from 'node:crypto';
-import { mkdirSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { disk, PRIVATE_FOLDER, replaceFile } from '../system/files.ts';
-import { parseObject } from '../system/json.ts';
+import { noteDamage, readStored, writing } from '../store/damage.ts';
+import { seal, unseal } from '../store/seal.ts';
+import { PRIVATE_FOLDER, replaceFile } from '../system/files.ts';
+import { fields, nullable, optional, text } from '../system/shape.ts';
 import type { Result, Task } from './task.ts';
 
 /** What `--continue` goes by. This is a stored format: add to it, and change nothing. */
@@ -13,6 +15,13 @@ export interface Note {
   start?: string;
   result?: Result;
 }
+
+const isNote = fields({
+  fingerprint: text,
+  branch: optional(text),
+  start: optional(text),
+  result: optional(fields({ name: text, state: text, commit: nullable(text), turn: nullable(fields({ id: text })) })),
+});
 
 const hash = (...parts: unknown[]): string => createHash('sha256').update(JSON.stringify(parts)).digest('hex');
 
@@ -41,12 +50,18 @@ export class Ledger {
   }
 
   read(task: Task): Note | undefined {
-    return parseObject(disk.read(this.#path(task))) as Note | undefined;
+    const path = this.#path(task);
+    const note = unseal(readStored(path));
+    if (isNote(note)) return note as unknown as Note;
+    if (existsSync(path)) noteDamage(`${path} was damaged, so the task "${task.name}" counts as not yet run.`);
+    return undefined;
   }
 
   write(task: Task, note: Note): void {
-    mkdirSync(this.#folder, PRIVATE_FOLDER);
-    replaceFile(this.#path(task), JSON.stringify(note));
+    writing(this.#folder, () => {
+      mkdirSync(this.#folder, PRIVATE_FOLDER);
+      replaceFile(this.#path(task), seal({ ...note, sum: undefined }));
+    });
   }
 
   forget(task: Task): void {

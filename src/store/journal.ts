@@ -95,7 +95,10 @@ export class Journal {
       throw new CaoError('state', `The state of terminal ${id} is no longer in ${this.#folder}. ${next}`);
     }
     this.#readAfresh();
-    throw new CaoError('state', `${this.#path} lost records while in use. See \`cao output ${id} --all\` for the rest.`);
+    throw new CaoError(
+      'state',
+      `${this.#path} lost records while in use. See \`cao output ${id} --all\` for the rest.`,
+    );
   }
 
   /** Returns the state with this entry, and all that came before it, folded in: that is how a race is settled. */

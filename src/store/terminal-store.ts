@@ -172,7 +172,9 @@ export class TerminalStore {
   retire(): void {
     const path = join(this.root, 'live', this.launch.id);
     if (existsSync(path) && !tryWriting(() => rmSync(path, { force: true, recursive: true })))
-      noteDamage(`${path} cannot be removed. Make its folder writable, and run \`cao shutdown ${this.launch.id}\` again.`);
+      noteDamage(
+        `${path} cannot be removed. Make its folder writable, and run \`cao shutdown ${this.launch.id}\` again.`,
+      );
   }
 
   erase(): void {

@@ -39,7 +39,9 @@ function readWorktree(root: string, id: string): Worktree | undefined {
   const found = unseal(stored);
   if (found?.id === id && isWorktree(found)) return afterMove(root, found as unknown as Worktree);
   if (stored !== undefined || existsSync(path))
-    noteDamage(`${path} is damaged, so its worktree is left alone. \`git worktree list\` shows it. Remove both by hand.`);
+    noteDamage(
+      `${path} is damaged, so its worktree is left alone. \`git worktree list\` shows it. Remove both by hand.`,
+    );
   return undefined;
 }
 
@@ -48,7 +50,9 @@ function afterMove(root: string, worktree: Worktree): Worktree {
   const repo = dirname(root);
   if (existsSync(worktree.repo) || !existsSync(join(repo, 'HEAD'))) return worktree;
   if (readStored(join(worktree.path, '.git'))?.includes(`${worktree.repo}/`))
-    noteDamage(`The repository has moved from ${worktree.repo}. Run \`git worktree repair\` to link its worktrees again.`);
+    noteDamage(
+      `The repository has moved from ${worktree.repo}. Run \`git worktree repair\` to link its worktrees again.`,
+    );
   return { ...worktree, repo };
 }
 

@@ -1,11 +1,10 @@
 import { join } from 'node:path';
-import type { JournalRecord } from '../status/records.ts';
 import { reduce } from '../status/reducer.ts';
 import { reportOf } from '../status/report.ts';
 import { INITIAL_STATE, isOpen, isTyped, type TerminalState, type Turn } from '../status/state.ts';
 import type { Status } from '../status/types.ts';
+import { parseJournal } from '../store/journal-lines.ts';
 import { ifPresent, readBytes } from '../system/files.ts';
-import { parseJsonLines } from '../system/json.ts';
 import { type Terminal, turnId } from './terminal.ts';
 
 /** The JSON of an event. Scripts depend on every field. */
@@ -69,9 +68,9 @@ export class EventReader {
     this.isErased = !chunk;
     // A launch that fails erases its terminal.
     if (!chunk) return [{ ...this.event(['exited', undefined], new Date().toISOString()), status: 'error' }];
-    const { lines, used } = parseJsonLines(chunk);
-    const events = lines.flatMap(({ value, end }) => {
-      const [before, record] = [this.state, value as JournalRecord];
+    const { records, used } = parseJournal(chunk);
+    const events = records.flatMap(({ record, end }) => {
+      const before = this.state;
       this.state = reduce(before, record, this.#offset + end);
       return changesBetween(before, this.state).map((change) => this.event(change, record.at));
     });

@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs';
 import { CaoError } from '../errors.ts';
 import { newestTurn, type Turn } from '../status/state.ts';
 import { noteDamage } from '../store/damage.ts';
-import { isAlive } from '../system/processes.ts';
 import { noteRoot, stateRoot, stateRoots } from '../store/root.ts';
 import { TerminalStore } from '../store/terminal-store.ts';
+import { isAlive } from '../system/processes.ts';
 import { sessionName } from './names.ts';
 import { summonCourier } from './summon.ts';
 import { damageOf, type Terminal } from './terminal.ts';
@@ -86,7 +86,9 @@ function newestOf({ found, isSession }: ReturnType<typeof match>): Terminal[] {
     (earlier: Terminal): boolean =>
       (earlier.journal.state.lastActive ?? '') <= time;
   return found.slice(
-    found.findLastIndex(({ launch }, index) => launch.opensSession || found.slice(0, index).every(endedBefore(launch.launchedAt))),
+    found.findLastIndex(
+      ({ launch }, index) => launch.opensSession || found.slice(0, index).every(endedBefore(launch.launchedAt)),
+    ),
   );
 }
 

@@ -18,7 +18,7 @@ function resultText(worker: Terminal, turn: Turn | undefined): string {
   const { reply, error } = turn?.outcome ?? {};
   const cause = error?.message ?? 'Its task was withdrawn, or it was shut down, before it began.';
   if (!reply) return `[No result from ${nameOf(worker)}: ${cause}]`;
-  return `${worker.readBody(reply.body)}\n\n[Result from ${nameOf(worker)}.${error ? ` ${error.message}` : ''}]`;
+  return `${worker.findBody(reply.body) ?? '[Its stored reply is damaged.]'}\n\n[Result from ${nameOf(worker)}.${error ? ` ${error.message}` : ''}]`;
 }
 
 /**

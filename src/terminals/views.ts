@@ -87,3 +87,12 @@ export function turnView(terminal: Terminal, turn: Turn): TurnView {
     ended_at: turn.endedAt ?? null,
   };
 }
+
+/** A turn with its message, for a list in which one damaged text must not hide the rest. */
+export function listedTurnView(terminal: Terminal, turn: Turn): TurnView & { message: string } {
+  const { outcome } = turn;
+  const isLost = outcome?.reply && terminal.findBody(outcome.reply.body) === undefined;
+  const error: Failure = { code: 'state', message: 'The stored reply is damaged.' };
+  const view = turnView(terminal, isLost ? { ...turn, outcome: { ...outcome, reply: undefined, error } } : turn);
+  return { ...view, message: terminal.findBody(turn.body) ?? '' };
+}

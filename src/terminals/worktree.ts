@@ -47,7 +47,7 @@ export function requireRepo(folder: string): string {
 
 export const isInUse = (root: string, { path, user }: Worktree): boolean =>
   (user.pid !== process.pid && isAlive(user)) ||
-  listedTerminals(root).some(({ launch }) => `${launch.workingDirectory}/`.startsWith(`${path}/`));
+  listedTerminals(root).some(({ launch, damage }) => damage || `${launch.workingDirectory}/`.startsWith(`${path}/`));
 
 /** The worktree that cao made for this branch earlier. Any other checkout of it is the user's. */
 async function earlierWorktree(root: string, repo: string, branch: string): Promise<Worktree | undefined> {

@@ -47,7 +47,7 @@ export const inboxRoutes = [
           id: turn.number,
           sender_id: turn.sender ?? '',
           receiver_id: terminal_id,
-          message: terminal.readBody(turn.body),
+          message: terminal.findBody(turn.body) ?? '',
           status: statusOf(turn),
           created_at: turn.queuedAt,
         }));

@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { interruptTurn } from '../../terminals/interrupt.ts';
 import { enqueue, requireRunning } from '../../terminals/send.ts';
 import { findTurns } from '../../terminals/targets.ts';
-import { turnView } from '../../terminals/views.ts';
+import { listedTurnView, turnView } from '../../terminals/views.ts';
 import { awaitTurn, type Waited } from '../../terminals/wait.ts';
 import { route } from '../route.ts';
 import { BY_ID, between, TURN } from '../shapes.ts';
@@ -48,7 +48,7 @@ export const turnRoutes = [
     handle({ terminal_id, limit = 50 }) {
       const terminal = anyTerminal(terminal_id);
       const turns = terminal.journal.history().slice(-limit);
-      return turns.map((turn) => ({ ...turnView(terminal, turn), message: terminal.readBody(turn.body) }));
+      return turns.map((turn) => listedTurnView(terminal, turn));
     },
   }),
   route({
