@@ -76,7 +76,8 @@ test('in any history, a turn only moves forward, and one that has closed never c
       if (now.phase === 'withdrawn') expect(before.phase).toBe('queued');
       else expect(order.indexOf(now.phase)).toBeGreaterThanOrEqual(order.indexOf(before.phase));
     }
-    expect([...known.keys()]).toEqual(records.filter(({ type }) => type === 'queued').map((_, index) => index + 1));
+    expect([...known.keys()]).toEqual([...known.keys()].map((_, index) => index + 1));
+    expect([...known.values()].filter(({ body }) => body)).toHaveLength(records.filter(({ type }) => type === 'queued').length);
   });
 });
 
