@@ -17,7 +17,13 @@ function withTurnsUpTo(state: TerminalState, number: number, at: string): Termin
   if (missing <= 0) return state;
   const standIns = Array.from(
     { length: missing },
-    (_, index): Turn => ({ number: number - missing + 1 + index, body: '', raw: false, phase: state.shutDown ? 'withdrawn' : 'queued', queuedAt: at }),
+    (_, index): Turn => ({
+      number: number - missing + 1 + index,
+      body: '',
+      raw: false,
+      phase: state.shutDown ? 'withdrawn' : 'queued',
+      queuedAt: at,
+    }),
   );
   return { ...state, turns: [...state.turns, ...standIns] };
 }

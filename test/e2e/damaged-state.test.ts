@@ -319,8 +319,8 @@ test('prune leaves alone a worktree whose record is damaged, and goes on to the 
 
 test('--continue runs again the tasks whose results are damaged, and no other', async () => {
   const box = sandbox({ unprivileged: true });
-  const tasks = [...KINDS, 'sound'].map((_, index) => [`t${index}`, 'go']);
-  const run = (...flags) => box.cao('run', ...taskFile(box, { tasks: Object.fromEntries(tasks) }), ...DEMO, '--json', ...flags);
+  const tasks = [...KINDS, 'sound'].map((_, index) => ({ name: `t${index}`, message: 'go' }));
+  const run = (...flags) => box.cao('run', ...taskFile(box, { tasks }), ...DEMO, '--json', ...flags);
   expect((await run()).exitCode).toBe(0);
   const records = readdirSync(box.path('.git/cao/results'));
   for (const [index, kind] of KINDS.entries()) DAMAGES[kind](box.path(`.git/cao/results/${records[index]}`));

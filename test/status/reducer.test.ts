@@ -77,7 +77,9 @@ test('in any history, a turn only moves forward, and one that has closed never c
       else expect(order.indexOf(now.phase)).toBeGreaterThanOrEqual(order.indexOf(before.phase));
     }
     expect([...known.keys()]).toEqual([...known.keys()].map((_, index) => index + 1));
-    expect([...known.values()].filter(({ body }) => body)).toHaveLength(records.filter(({ type }) => type === 'queued').length);
+    expect([...known.values()].filter(({ body }) => body)).toHaveLength(
+      records.filter(({ type }) => type === 'queued').length,
+    );
   });
 });
 
