@@ -1,3 +1,4 @@
+import { isName, NAME_RULE } from '../config/words.ts';
 import { CaoError } from '../errors.ts';
 
 const PREFIX = 'cao-';
@@ -7,9 +8,8 @@ export const sessionName = (name: string): string => (name.startsWith(PREFIX) ? 
 
 /** Names end up in tmux targets, where "." and ":" have meanings of their own. */
 export function checkName(what: string, name: string): string {
-  if (/^\w[\w-]*$/.test(name) && name.length <= LONGEST) return name;
-  const rule = `up to ${LONGEST} letters, digits, "_" and "-", not starting with "-"`;
-  throw new CaoError('usage', `${JSON.stringify(name)} cannot be a ${what}. Use ${rule}.`);
+  if (isName(name)) return name;
+  throw new CaoError('usage', `${JSON.stringify(name)} cannot be a ${what}. Use ${NAME_RULE}, not starting with "-".`);
 }
 
 /** The wanted name in a form that passes `checkName`, numbered if it is taken. */

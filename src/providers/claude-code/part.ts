@@ -1,5 +1,6 @@
 import type { Loose } from '../../system/json.ts';
 import type { LaunchPlan } from '../provider.ts';
+import { commandGroup } from '../tracker.ts';
 
 /** What one concern adds to a launch. */
 export interface Part extends Partial<Pick<LaunchPlan, 'args' | 'env' | 'files' | 'links' | 'folders' | 'unmet'>> {
@@ -12,6 +13,4 @@ export interface Part extends Partial<Pick<LaunchPlan, 'args' | 'env' | 'files' 
   prompt?: string;
 }
 
-export const hook = (command: string, more: Loose = {}): Loose[] => [
-  { hooks: [{ type: 'command', command, ...more }] },
-];
+export const hook = (command: string, more?: Loose): Loose[] => [commandGroup(command, more)];

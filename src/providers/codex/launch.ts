@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
-import { parse } from 'smol-toml';
-import { CaoError, messageOf } from '../../errors.ts';
+import { CaoError } from '../../errors.ts';
 import { type Loose, objectOf, stringOf } from '../../system/json.ts';
 import { foldersUpToCheckout, KEEP_COLOUR, linksTo, OWN_SERVER, REPO_HOOKS_OFF } from '../common.ts';
 import type { LaunchPlan, LaunchRequest } from '../provider.ts';
+import { readToml } from '../toml-settings.ts';
 import { signature } from './events.ts';
 import { limits, mcpServers, sandbox } from './tools.ts';
 
@@ -20,18 +20,7 @@ function toml(value: unknown): string {
   return `{${entries.map(([key, inner]) => `${toml(key)}=${toml(inner)}`)}}`;
 }
 
-function readConfig({ disk }: LaunchRequest, folder: string): Loose {
-  const path = join(folder, 'config.toml');
-  try {
-    return parse(disk.read(path)?.replace(/^\ufeff/, '') ?? '');
-  } catch (cause) {
-    throw new CaoError(
-      'usage',
-      `${path} cannot be read (${messageOf(cause).split('\n')[0]}). Mend it and launch again.`,
-      { cause },
-    );
-  }
-}
+const readConfig = (request: LaunchRequest, folder: string): Loose => readToml(request, join(folder, 'config.toml'));
 
 const usesKeyring = (config: Loose): boolean => (config.cli_auth_credentials_store ?? 'file') !== 'file';
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import stripJsonComments from 'strip-json-comments';
-import { type Loose, listOf, objectOf, parseObject, stringOf } from '../../system/json.ts';
+import { type Loose, listOf, objectOf, stringOf } from '../../system/json.ts';
 import { foldersUpToCheckout } from '../common.ts';
+import { parseSettings } from '../json-settings.ts';
 import type { LaunchRequest } from '../provider.ts';
 
 const SERVER_FILES = ['.mcp.json', '.github/mcp.json'];
@@ -11,8 +11,7 @@ const SETTINGS_FILES = ['.github/copilot', '.claude'].flatMap((folder) => [
 ]);
 
 /** A file that it cannot parse is one that it does not use. */
-export const readConfig = ({ disk }: LaunchRequest, path: string): Loose =>
-  parseObject(stripJsonComments(disk.read(path) ?? '', { trailingCommas: true }).trim()) ?? {};
+export const readConfig = ({ disk }: LaunchRequest, path: string): Loose => parseSettings(disk.read(path)) ?? {};
 
 const inRepo = (request: LaunchRequest, names: string[]): string[] =>
   foldersUpToCheckout(request).flatMap((folder) => names.map((name) => join(folder, name)));

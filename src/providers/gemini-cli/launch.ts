@@ -1,8 +1,7 @@
 import { join } from 'node:path';
-import stripJsonComments from 'strip-json-comments';
-import { CaoError } from '../../errors.ts';
-import { type Loose, listOf, objectOf, parseObject } from '../../system/json.ts';
+import { type Loose, listOf, objectOf } from '../../system/json.ts';
 import { KEEP_COLOUR, linksTo, REPO_HOOKS_OFF, runsUnasked } from '../common.ts';
+import { readSettings, withSetting } from '../json-settings.ts';
 import type { LaunchPlan, LaunchRequest } from '../provider.ts';
 import { HOOKS } from './events.ts';
 import { mcpServers, policy } from './tools.ts';
@@ -10,20 +9,6 @@ import { mcpServers, policy } from './tools.ts';
 const TRUST = 'trustedFolders.json';
 // With either of these set it runs headless, and draws no screen.
 const INTERACTIVE = { CI: undefined, GITHUB_ACTIONS: undefined };
-
-function readSettings({ disk }: LaunchRequest, path: string): Loose {
-  const text = stripJsonComments(disk.read(path) ?? '', { trailingCommas: true }).trim();
-  const settings = text ? parseObject(text) : {};
-  if (!settings) throw new CaoError('usage', `${path} is not valid JSON. Mend it and launch again.`);
-  return settings;
-}
-
-function withSetting(settings: Loose, [key = '', ...rest]: string[], change: (old: unknown) => unknown): Loose {
-  return {
-    ...settings,
-    [key]: rest.length > 0 ? withSetting(objectOf(settings[key]), rest, change) : change(settings[key]),
-  };
-}
 
 /** The names by which a repo's own hooks can be turned off. */
 function repoHooks(request: LaunchRequest): unknown[] {
@@ -55,10 +40,7 @@ function overlaySettings(request: LaunchRequest, user: Loose, unwantedHooks: unk
       { hooks: [{ type: 'command', name: `cao-${terminalId}`, command: hookCommand?.(event) }] },
     ];
   }
-  return Object.entries(changes).reduce(
-    (settings, [path, change]) => withSetting(settings, path.split('.'), change),
-    user,
-  );
+  return Object.entries(changes).reduce((settings, [path, change]) => withSetting(settings, path, change), user);
 }
 
 /** No flag adds hooks or instructions, so it runs in a private home that links to the user's. */

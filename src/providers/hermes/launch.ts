@@ -26,7 +26,8 @@ function configOf({ disk, hookCommand, mcpServers }: LaunchRequest, path: string
 
 export function launch(request: LaunchRequest): LaunchPlan {
   const { model, env, disk, fields, hookCommand } = request;
-  const real = env.HERMES_HOME || join(request.home, '.hermes');
+  // Inside another cao terminal, HERMES_HOME is that terminal's overlay.
+  const real = env.CAO_HERMES_HOME || env.HERMES_HOME || join(request.home, '.hermes');
   const hasServers = Object.keys(request.mcpServers).length > 0;
   const plan = {
     args: [
@@ -36,7 +37,11 @@ export function launch(request: LaunchRequest): LaunchPlan {
       'cao',
       ...(model ? ['--model', model] : []),
     ],
-    env: { ...KEEP_COLOUR, HERMES_EPHEMERAL_SYSTEM_PROMPT: request.prompt || undefined },
+    env: {
+      ...KEEP_COLOUR,
+      ...(env.CAO_HERMES_HOME && { HERMES_HOME: real }),
+      HERMES_EPHEMERAL_SYSTEM_PROMPT: request.prompt || undefined,
+    },
     agentHome: real,
     namesConversation: false,
   };
@@ -51,7 +56,7 @@ export function launch(request: LaunchRequest): LaunchPlan {
   return {
     ...plan,
     args: [...plan.args, ...(hookCommand ? ['--accept-hooks'] : [])],
-    env: { ...plan.env, HERMES_HOME: join(request.folder, 'home') },
+    env: { ...plan.env, HERMES_HOME: join(request.folder, 'home'), CAO_HERMES_HOME: real },
     files: { [`home/${CONFIG}`]: stringify(configOf(request, join(real, CONFIG)), YAML) },
     links: linksTo(real, 'home', names, unshared),
   };

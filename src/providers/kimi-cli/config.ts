@@ -1,5 +1,5 @@
-import { parse, stringify } from 'smol-toml';
-import { CaoError, messageOf } from '../../errors.ts';
+import { stringify } from 'smol-toml';
+import { CaoError } from '../../errors.ts';
 import { type Loose, listOf, objectOf, parseObject } from '../../system/json.ts';
 import { grantedTools, runsUnasked } from '../common.ts';
 import type { Grants, LaunchRequest, McpServer } from '../provider.ts';
@@ -17,14 +17,6 @@ const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
 
 const broken = (path: string, cause: string): CaoError =>
   new CaoError('usage', `${path} cannot be read (${cause}). Mend it and launch again.`);
-
-export function readConfig({ disk }: LaunchRequest, path: string): Loose {
-  try {
-    return parse(disk.read(path)?.replace(/^\ufeff/, '') ?? '');
-  } catch (cause) {
-    throw broken(path, messageOf(cause).split('\n')[0] ?? '');
-  }
-}
 
 function allowList({ limits, mcpServers }: LaunchRequest, user: Loose): Loose {
   if (!limits) return {};

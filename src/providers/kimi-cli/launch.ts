@@ -3,7 +3,8 @@ import { CaoError } from '../../errors.ts';
 import { type Loose, objectOf } from '../../system/json.ts';
 import { foldersUpToCheckout, KEEP_COLOUR, linksTo, OWN_SERVER, REPO_HOOKS_OFF, runsUnasked } from '../common.ts';
 import type { Environment, LaunchPlan, LaunchRequest } from '../provider.ts';
-import { overlayConfig, overlayServers, readConfig } from './config.ts';
+import { readToml } from '../toml-settings.ts';
+import { overlayConfig, overlayServers } from './config.ts';
 import { SESSION_INDEX } from './events.ts';
 
 const TRUST = 'workspace-trust';
@@ -61,7 +62,7 @@ export function launch(request: LaunchRequest): LaunchPlan {
   const { env, disk, consent } = request;
   // Inside another cao terminal, KIMI_CODE_HOME is that terminal's overlay.
   const agentHome = env.CAO_KIMI_CODE_HOME || env.KIMI_CODE_HOME || join(request.home, '.kimi-code');
-  const config = readConfig(request, join(agentHome, 'config.toml'));
+  const config = readToml(request, join(agentHome, 'config.toml'));
   const model = modelChoice(request, config);
   // Plugins bring MCP servers of their own.
   const unlinked = consent === 'yolo' ? REPLACED : [...REPLACED, 'plugins'];

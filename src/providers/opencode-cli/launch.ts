@@ -1,17 +1,14 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import stripJsonComments from 'strip-json-comments';
 import { CaoError } from '../../errors.ts';
 import { type Loose, listOf, objectOf, parseObject } from '../../system/json.ts';
 import { foldersUpToCheckout, KEEP_COLOUR, runsUnasked } from '../common.ts';
+import { parseSettings } from '../json-settings.ts';
 import type { Environment, LaunchPlan, LaunchRequest, McpServer } from '../provider.ts';
 import { permissionsFor } from './permissions.ts';
 import { pluginSource } from './plugin.ts';
 
 const OFFLINE = 'npm_config_offline';
-
-const parseConfig = (text = ''): Loose | undefined =>
-  parseObject(stripJsonComments(text, { trailingCommas: true }).trim() || '{}');
 
 /** The variables that a launch replaces, as the user had them: inside another cao terminal, they are that one's. */
 function callersOwn(env: Environment): Environment {
@@ -44,7 +41,7 @@ function hasExtensions(request: LaunchRequest, inline: Loose): boolean {
   const global = join(env.XDG_CONFIG_HOME || join(home, '.config'), 'opencode');
   const folders = [global, join(home, '.opencode'), ...project, env.OPENCODE_CONFIG_DIR ?? []].flat();
   const files = folders.flatMap((folder) => [join(folder, 'opencode.json'), join(folder, 'opencode.jsonc')]);
-  const configs = [...files, env.OPENCODE_CONFIG || []].flat().map((path) => parseConfig(disk.read(path)));
+  const configs = [...files, env.OPENCODE_CONFIG || []].flat().map((path) => parseSettings(disk.read(path)));
   const holdsCode = (folder: string): boolean => disk.list(folder).some((name) => /^(plugin|tool)s?$/.test(name));
   return [inline, ...configs].some((config) => listOf(config?.plugin).length > 0) || folders.some(holdsCode);
 }
@@ -64,7 +61,7 @@ export function launch(request: LaunchRequest): LaunchPlan {
       `OpenCode names a model as PROVIDER/MODEL, not ${JSON.stringify(model)}. \`opencode models\` lists them.`,
     );
   const caller = callersOwn(env);
-  const inline = parseConfig(caller.OPENCODE_CONFIG_CONTENT);
+  const inline = parseSettings(caller.OPENCODE_CONFIG_CONTENT);
   if (!inline) throw new CaoError('usage', 'OPENCODE_CONFIG_CONTENT is not valid JSON. Mend it and launch again.');
   const permissions = permissionsFor(request);
   const denials = Object.entries(permissions).filter(([name, rule]) => name !== '*' && rule === 'deny');

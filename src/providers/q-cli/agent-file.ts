@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { type Loose, listOf, objectOf, stringOf } from '../../system/json.ts';
-import { KEEP_COLOUR, OWN_SERVER, runsUnasked } from '../common.ts';
+import { grantedTools, KEEP_COLOUR, OWN_SERVER, runsUnasked } from '../common.ts';
 import type { Grants, LaunchPlan, LaunchRequest } from '../provider.ts';
 import { HOOKS } from './events.ts';
 
@@ -19,7 +19,7 @@ function toolsOf({ limits, fields, mcpServers }: LaunchRequest, names: ToolNames
   const servers = Object.keys(mcpServers).map((name) => `@${name}`);
   const caos = servers.filter((name) => name === `@${OWN_SERVER}`);
   if (!limits) return own.includes('*') ? ['*'] : [...new Set([...own, ...caos])];
-  const builtIn = Object.entries(names).flatMap(([kind, tools]) => (limits[kind as keyof Grants] ? tools : []));
+  const builtIn = grantedTools(limits, names);
   if (own.includes('*')) return [...builtIn, ...servers];
   const kept = builtIn.filter((name) => own.includes(name) || own.includes('@builtin'));
   return [...new Set([...kept, ...own.filter((name) => servers.includes(name.split('/')[0] ?? '')), ...caos])];

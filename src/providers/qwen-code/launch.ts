@@ -2,15 +2,7 @@ import { dirname, join, resolve } from 'node:path';
 import { stringOf } from '../../system/json.ts';
 import { KEEP_COLOUR, linksTo } from '../common.ts';
 import type { LaunchPlan, LaunchRequest } from '../provider.ts';
-import {
-  type Layers,
-  PROMPT_FILE,
-  readSettings,
-  setting,
-  stopsHooks,
-  systemSettings,
-  userSettings,
-} from './settings.ts';
+import { type Layers, PROMPT_FILE, readLayer, setting, stopsHooks, systemSettings, userSettings } from './settings.ts';
 import { mcpConfig, toolArgs } from './tools.ts';
 
 const SYSTEM_SETTINGS =
@@ -35,9 +27,9 @@ export function launch(request: LaunchRequest): LaunchPlan {
   const qwenHome = pathOf(request, env.CAO_QWEN_HOME || env.QWEN_HOME || '~/.qwen');
   const systemPath = env.CAO_QWEN_SYSTEM_SETTINGS || env.QWEN_CODE_SYSTEM_SETTINGS_PATH || SYSTEM_SETTINGS;
   const layers = {
-    user: readSettings(request, join(qwenHome, 'settings.json')),
-    repo: workingDirectory === request.home ? {} : readSettings(request, join(workingDirectory, '.qwen/settings.json')),
-    system: readSettings(request, systemPath),
+    user: readLayer(request, join(qwenHome, 'settings.json')),
+    repo: workingDirectory === request.home ? {} : readLayer(request, join(workingDirectory, '.qwen/settings.json')),
+    system: readLayer(request, systemPath),
   };
   const runtime = env.QWEN_RUNTIME_DIR || stringOf(setting(layers, 'advanced.runtimeOutputDir', request.trustRepo));
   const agentHome = pathOf(request, runtime || qwenHome);

@@ -1,6 +1,5 @@
-import stripJsonComments from 'strip-json-comments';
-import { CaoError } from '../../errors.ts';
-import { type Loose, listOf, objectOf, parseObject } from '../../system/json.ts';
+import { type Loose, listOf, objectOf } from '../../system/json.ts';
+import { readSettings, withSetting } from '../json-settings.ts';
 import type { LaunchRequest } from '../provider.ts';
 import { HOOKS } from './events.ts';
 
@@ -14,13 +13,8 @@ export interface Layers {
   system: Loose;
 }
 
-export function readSettings({ disk }: LaunchRequest, path: string): Loose {
-  const text = stripJsonComments(disk.read(path) ?? '').trim();
-  const settings = text ? parseObject(text) : {};
-  // It would rename such a file and start without it.
-  if (!settings) throw new CaoError('usage', `${path} is not valid JSON. Mend it and launch again.`);
-  return settings;
-}
+/** With a trailing comma, as with any other fault, it would rename the file and start without it. */
+export const readLayer = (request: LaunchRequest, path: string): Loose => readSettings(request, path, false);
 
 const settingIn = (settings: Loose, path: string): unknown =>
   path.split('.').reduce<unknown>((value, key) => objectOf(value)[key], settings);
@@ -29,13 +23,8 @@ const settingIn = (settings: Loose, path: string): unknown =>
 export const setting = ({ user, repo, system }: Layers, path: string, withRepo = true): unknown =>
   settingIn(system, path) ?? (withRepo ? settingIn(repo, path) : undefined) ?? settingIn(user, path);
 
-const put = (settings: Loose, [key = '', ...rest]: string[], value: unknown): Loose => ({
-  ...settings,
-  [key]: rest.length > 0 ? put(objectOf(settings[key]), rest, value) : value,
-});
-
 const changed = (settings: Loose, changes: Loose): Loose =>
-  Object.entries(changes).reduce((result, [path, value]) => put(result, path.split('.'), value), settings);
+  Object.entries(changes).reduce((result, [path, value]) => withSetting(result, path, () => value), settings);
 
 /** No switch stops the repo's hooks alone. */
 export const stopsHooks = ({ trustRepo }: LaunchRequest, { repo }: Layers): boolean =>
