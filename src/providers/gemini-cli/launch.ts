@@ -73,6 +73,8 @@ export function launch(request: LaunchRequest): LaunchPlan {
     env: {
       ...KEEP_COLOUR,
       ...INTERACTIVE,
+      // Without this, on Node 20, it draws its input box with no borders. tmux fits the colours to each client.
+      COLORTERM: 'truecolor',
       GEMINI_CLI_HOME: join(request.folder, 'home'),
       CAO_GEMINI_CLI_HOME: home,
       GEMINI_CLI_TRUSTED_FOLDERS_PATH: undefined,
