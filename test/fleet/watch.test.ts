@@ -44,7 +44,7 @@ test('watch puts a question on top, and its keys answer, send, interrupt and att
   await desk.press('i');
   await desk.shows(/You said: quiet ünï/);
   await desk.press('Enter');
-  await desk.shows(/0:other/);
+  await desk.shows(/\d:other\*/);
   await desk.press(await box.tmux('show', '-gv', 'prefix'), 'd');
   await desk.shows(/> other/);
   await box.ok('shutdown', 'other');
@@ -97,7 +97,7 @@ test('each event has one notice with no server, also across couriers', async () 
   const box = await withDemo();
   await box.ok('config', 'set', 'notify', 'cat >>notices.jsonl; sleep 600');
   const desk = await openDesk(box, 'cao attach dev');
-  await desk.shows(/0:dev/);
+  await desk.shows(/\d:dev\*/);
   const notices = () => noticesIn(box);
   await Promise.all([box.cao('send', 'dev', 'ask'), desk.shows(/cao: cao-\w+\/dev needs an answer/)]);
   await eventually(() => notices().length === 1, 'a notice');
