@@ -1,0 +1,24 @@
+name: CI
+on:
+  push:
+    branches: [main]
+  pull_request:
+  workflow_call:
+
+permissions:
+  contents: read
+
+jobs:
+  test:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 60
+    container:
+      image: node:20-bookworm
+      # The capabilities are for the agents' network namespace, and --init reaps the processes that tests orphan.
+      options: --init --cap-add SYS_ADMIN --cap-add NET_ADMIN
+    steps:
+      - uses: actions/checkout@v4
+        with: { persist-credentials: false }
+      - uses: mamba-org/setup-micromamba@v2
+        with: { micromamba-binary-path: /usr/local/bin/micromamba, init-shell: none }
+      - run: sh .ci/run
