@@ -1,12 +1,15 @@
+import { readFileSync } from 'node:fs';
 import { CaoError } from '../errors.ts';
 import { providerNamed } from '../providers/index.ts';
 import { TerminalStore } from '../store/terminal-store.ts';
 import { runCourier } from '../terminals/courier.ts';
+import { STANDBY } from '../terminals/standby.ts';
 
 const notForUsers = (name: string): CaoError =>
   new CaoError('usage', `"${name}" is run by cao itself. Run \`cao --help\` to see the commands.`);
 
-export async function courier([root = '', id = '']: string[]): Promise<number> {
+export async function courier(args: string[]): Promise<number> {
+  const [root = '', id = ''] = args[0] === STANDBY ? readFileSync(0, 'utf8').split('\0') : args;
   const terminal = TerminalStore.open(root, id);
   if (!terminal) throw notForUsers('courier');
   await runCourier(terminal);

@@ -1,5 +1,4 @@
-import { basename } from 'node:path';
-import { exitAfter } from './exit.ts';
+import { startStandby } from '../terminals/standby.ts';
 
 /** The other names that this program is installed under. */
 const ALIASES = new Map([
@@ -22,9 +21,11 @@ async function dispatch(argv: string[]): Promise<number> {
   return (await import('./program.ts')).runProgram(argv);
 }
 
-const aliasOf = (path = ''): string[] | undefined => ALIASES.get(basename(path));
+const aliasOf = (path = ''): string[] | undefined => ALIASES.get(path.slice(path.lastIndexOf('/') + 1));
 
 export async function main(given: string[]): Promise<void> {
   const argv = [...(aliasOf(process.argv[1]) ?? aliasOf(process.argv0) ?? []), ...given];
+  if (argv[0] === 'send') startStandby();
+  const { exitAfter } = await import('./exit.ts');
   await exitAfter(dispatch(argv), argv);
 }

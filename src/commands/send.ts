@@ -1,5 +1,6 @@
 import { CaoError } from '../errors.ts';
 import { enqueue, requireRunning } from '../terminals/send.ts';
+import { useStandby } from '../terminals/standby.ts';
 import { findTerminal } from '../terminals/targets.ts';
 import { type Terminal, turnId } from '../terminals/terminal.ts';
 import { type TurnView, turnView } from '../terminals/views.ts';
@@ -21,6 +22,7 @@ export async function sendAndReport(
   printJson: (turn: TurnView) => void,
 ): Promise<number> {
   const turn = enqueue(terminal, message, options.raw);
+  useStandby();
   if (options.async) {
     if (options.json) printJson(turnView(terminal, turn));
     else print.result(turnId(terminal, turn));

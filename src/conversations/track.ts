@@ -68,8 +68,10 @@ export function track(store: ConversationStore, firing: Firing): void {
   const { agent, report, attempt } = firing;
   const knownAgents = trackers.map(({ id }) => id);
   if (report.type === 'start') attempt(() => store.claimHint(agent, knownAgents));
-  const owner = isOpening(report.type) ? undefined : attempt(() => fold(store.records())?.owner);
-  if (!isForwarded(owner, { type: report.type, agent })) store.append(recordOf(store, firing));
+  const isCopyBy = (records: LogRecord[]): boolean => isForwarded(fold(records)?.owner, { type: report.type, agent });
+  // A reader passes over a copy anyway, so the whole log is read only to be sure of dropping one.
+  const isCopy = !isOpening(report.type) && attempt(() => isCopyBy(store.newestRecords()) && isCopyBy(store.records()));
+  if (!isCopy) store.append(recordOf(store, firing));
 }
 
 /** What to print so that the agent shows the banner, if this hook is the one to show it. */

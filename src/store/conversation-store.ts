@@ -1,16 +1,17 @@
-import { appendFileSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { LogRecord } from '../conversations/types.ts';
 import { CaoError } from '../errors.ts';
 import { createOnce } from '../system/create-once.ts';
-import { disk, PRIVATE_FILE, PRIVATE_FOLDER } from '../system/files.ts';
+import { disk, PRIVATE_FILE, PRIVATE_FOLDER, readBytes } from '../system/files.ts';
 import { parseObject } from '../system/json.ts';
 import { count, fields, optional, text } from '../system/shape.ts';
-import { noteDamage, readStored } from './damage.ts';
+import { noteDamage, readStored, tryReading } from './damage.ts';
 import { PROCESS } from './journal-lines.ts';
 import { createRoot } from './root.ts';
 
 const LOG = '.jsonl';
+const TAIL_BYTES = 4096;
 
 const isRecord = fields({
   at: text,
@@ -89,6 +90,13 @@ export class ConversationStore {
       noteDamage(`${path} is damaged or cannot be read. Its other records are kept; ${next}`);
     }
     return records;
+  }
+
+  /** The sound ones among its newest records, at a cost that does not grow with the log. */
+  newestRecords(): LogRecord[] {
+    const path = this.#stem + LOG;
+    const tail = tryReading(() => readBytes(path, Math.max(0, statSync(path).size - TAIL_BYTES)));
+    return (tail?.toString() ?? '').split('\n').map(parseObject).filter(isRecord) as unknown as LogRecord[];
   }
 
   append(record: LogRecord): void {

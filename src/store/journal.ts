@@ -81,7 +81,7 @@ export class Journal {
     this.#readOn();
   }
 
-  /** So that later commands start beyond the damage, and do not tell of it for ever. */
+  /** Later commands then start from here, and do not tell of earlier damage for ever. */
   #snapshotSoon(): void {
     if (Number.isFinite(this.#snapshotAt)) this.#snapshotAt = 0;
   }
@@ -118,6 +118,8 @@ export class Journal {
       return this.state;
     }
     this.refresh();
+    // A terminal rests after a release, and every command until its next turn would fold the same records again.
+    if (entry.type === 'released') this.#snapshotSoon();
     if (this.offset >= this.#snapshotAt) {
       writeSnapshot(this.#folder, { offset: this.offset, tail: this.#tail, state: this.state });
       this.#snapshotAt = this.offset + SNAPSHOT_EVERY_BYTES;

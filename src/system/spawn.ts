@@ -13,13 +13,17 @@ export interface Child {
   kill(): void;
 }
 
-interface BunProcess {
+interface Detached {
+  stdin: { write(text: string): unknown; end(): unknown; on?(event: 'error', listener: () => void): unknown } | null;
+  unref(): void;
+}
+
+interface BunProcess extends Detached {
   stdout: { text(): Promise<string> };
   stderr: { text(): Promise<string> };
   exited: Promise<number>;
   exitCode: number | null;
   kill(signal: string): void;
-  unref(): void;
 }
 
 // Node's child processes come with its streams, which take the single binary longer to load than tmux takes to answer.
@@ -59,11 +63,25 @@ export function start(command: CommandLine, env: NodeJS.ProcessEnv, input?: stri
 }
 
 /** In a session of its own, so that no signal meant for its parent's terminal reaches it. */
-export function startDetached(command: CommandLine, env: NodeJS.ProcessEnv): void {
+function detach(command: CommandLine, env: NodeJS.ProcessEnv, stdin: 'ignore' | 'pipe'): Detached {
   const [program, ...args] = command;
-  const stdio: 'ignore'[] = ['ignore', 'ignore', 'ignore'];
+  const stdio: ('ignore' | 'pipe')[] = [stdin, 'ignore', 'ignore'];
   const options = { detached: true, stdio, cwd: '/', env };
-  (typeof Bun === 'undefined' ? nodeChildren().spawn(program, args, options) : Bun.spawn(command, options)).unref();
+  const child = typeof Bun === 'undefined' ? nodeChildren().spawn(program, args, options) : Bun.spawn(command, options);
+  child.unref();
+  return child;
+}
+
+export function startDetached(command: CommandLine, env: NodeJS.ProcessEnv): void {
+  detach(command, env, 'ignore');
+}
+
+/** The same, for a program whose input is known only later. Returns what gives it, once; the program may have died. */
+export function startWaiting(command: CommandLine, env: NodeJS.ProcessEnv): (input: string) => void {
+  const { stdin } = detach(command, env, 'pipe');
+  const ignore = (): void => undefined;
+  stdin?.on?.('error', ignore);
+  return (input) => void (async () => Promise.all([stdin?.write(input), stdin?.end()]))().catch(ignore);
 }
 
 /** What a program prints, or nothing if it fails to start. Nothing else is done meanwhile. */

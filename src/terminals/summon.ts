@@ -3,6 +3,7 @@ import { isDone } from '../status/tasks.ts';
 import { isAlive } from '../system/processes.ts';
 import { MARKER, selfCommand, unmarkedEnv } from '../system/self.ts';
 import { startDetached } from '../system/spawn.ts';
+import { useStandby } from './standby.ts';
 import type { Terminal } from './terminal.ts';
 
 export const isAwaited = ({ waiter }: Task): boolean => waiter !== null && isAlive(waiter);
@@ -21,6 +22,7 @@ export function needsCourier(state: TerminalState): boolean {
 /** Starts a courier if there is work and none is alive. If two processes do so at once, one courier loses and exits. */
 export function summonCourier(terminal: Terminal): boolean {
   if (!needsCourier(terminal.journal.state)) return false;
+  if (useStandby(terminal.root, terminal.launch.id)) return true;
   const command = [...selfCommand(), 'courier', terminal.root, terminal.launch.id] as const;
   // Started inside a terminal it must be no child of ours, or that terminal's shutdown would end it.
   startDetached(process.env[MARKER] ? ['/bin/sh', '-c', '"$@" &', 'sh', ...command] : [...command], unmarkedEnv());
