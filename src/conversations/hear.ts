@@ -47,7 +47,8 @@ async function tellTerminal({ provider, event, installed }: HookCall, payload: L
 
 async function handle(call: HookCall): Promise<string | undefined> {
   const fail = (error: unknown): undefined => void logFailure(call, error);
-  const payload = await readPayload();
+  // The terminal's code is loaded while the payload is on its way.
+  const [payload] = await Promise.all([readPayload(), process.env[MARKER] && import('../terminals/hook.ts')]);
   const launched = await tellTerminal(call, payload).catch(fail);
   // Loaded only now, since a courier may be waiting for what the terminal has just been told.
   return (await import('./note.ts')).noteHook(call, payload, launched, fail);

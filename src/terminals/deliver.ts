@@ -20,6 +20,8 @@ import { Witness } from './witness.ts';
 const SUBMIT_LIMIT_MS = 30_000;
 
 const SLOWEST_BYTES_PER_MS = 20;
+// Agents mostly draw a paste within this time, so one look then follows another with no pause.
+const DRAWS_PASTE_MS = 30;
 const FIRST_ENTER_RETRY_MS = 400;
 const CONNECT_LIMIT_MS = 10_000;
 const ORPHAN_PASTE_LIMIT_MS = 2000;
@@ -101,6 +103,7 @@ function giveUp({ reading, restored }: Evidence, terminal: Terminal, mayBeSent: 
 async function submit(witness: Witness, inherited: boolean): Promise<void> {
   const { terminal, input } = witness;
   const limitMs = SUBMIT_LIMIT_MS + input.paste.length / SLOWEST_BYTES_PER_MS;
+  const sincePaste = stopwatch();
   let mayBeSent = inherited;
   let isResting = restWatch(terminal);
   let stuck = stopwatch();
@@ -134,7 +137,8 @@ async function submit(witness: Witness, inherited: boolean): Promise<void> {
       }
     }
     const untilEnter = enter && restored && !mayBeSent ? enter.afterMs - enter.since() : 0;
-    await (untilEnter > 0 ? sleep(untilEnter) : witness.pause(mayBeSent));
+    if (untilEnter > 0) await sleep(untilEnter);
+    else if (mayBeSent || sincePaste() > DRAWS_PASTE_MS) await witness.pause(mayBeSent);
   }
 }
 

@@ -16,6 +16,8 @@ import { TranscriptTail } from './transcript.ts';
 
 // A hook wakes the courier at once, so quick looks meanwhile would only take processor time from the agent.
 const AWAITING_HOOK_MS = 100;
+// The agent is at its busiest as it takes a message, and has drawn nothing new yet.
+const AFTER_PROMPT_MS = 50;
 
 export const sentAs = (turn: Turn, input: Input): Sent => ({
   text: input.command ? undefined : input.paste,
@@ -111,6 +113,8 @@ export class Witness {
     const before = journal.offset;
     const awaitsHook = isSent && launch.hooks && !this.#hooks.trace.ending;
     await journal.changed(Math.max(backOff(this.#sinceNews()), awaitsHook ? AWAITING_HOOK_MS : 0));
+    const heard = journal.state.hooks.slice(this.#hooks.of.length);
+    if (heard.length === 1 && heard[0]?.event.type === 'prompt') await journal.changed(AFTER_PROMPT_MS);
     if (journal.offset !== before) this.#sinceNews = stopwatch();
   }
 
