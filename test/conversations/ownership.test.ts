@@ -151,6 +151,17 @@ describe('the choice of owner', () => {
 describe('forwarded events', () => {
   const EVENTS = ['Stop', 'PreCompact', 'SubagentStart', 'SubagentStop', 'PostModelSwitch', 'SessionEnd'];
 
+  test("are not mistaken for the owner's own where a long log no longer shows who that is", async () => {
+    const box = withHooks();
+    await box.hook(CURSOR, 'beforeSubmitPrompt', { cursor_version: '2026.1' });
+    const at = new Date().toISOString();
+    for (let turn = 0; turn < 200; turn++) box.store().append({ at, type: 'turn-start', agent: CLAUDE });
+    await box.hook(CLAUDE, 'Stop');
+    expect(await box.conversation()).toMatchObject({ provider: CURSOR, status: 'active' });
+    await box.hook(CURSOR, 'stop');
+    expect(await box.conversation()).toMatchObject({ provider: CURSOR, status: 'idle' });
+  });
+
   test("leave another agent's conversation unchanged", async () => {
     const box = withHooks();
     await box.hook(CURSOR, 'beforeSubmitPrompt', { model: 'first' });
