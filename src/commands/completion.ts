@@ -41,7 +41,7 @@ export function completion(shell: keyof typeof SCRIPTS): number {
   return 0;
 }
 
-/** What the scripts call, with the command line up to the cursor. It only reads. */
+/** What the scripts call, with the command line up to the cursor. */
 export async function complete(program: Command, line: string): Promise<number> {
   const reading = readLine(program, line);
   const { wanted, kept, typed } = reading;
