@@ -1,4 +1,4 @@
-import { type Server, tmux, tryTmux } from './run.ts';
+import { type Result, type Server, tmux, tryTmux } from './run.ts';
 
 const SHOWN_MS = '4000';
 
@@ -16,7 +16,9 @@ export async function attachedClients(server: Server): Promise<Client[]> {
 /** In each client's status line. One that has just detached is no failure. */
 export async function showMessage(server: Server, clients: Client[], text: string): Promise<void> {
   const literal = text.replace(/[#%]/g, '$&$&');
-  await Promise.all(
-    clients.map(({ name }) => tryTmux(server, [['display-message', '-d', SHOWN_MS, '-c', name, '--', literal]])),
-  );
+  const show = (...flags: string[]): Promise<Result> =>
+    tryTmux(server, [['display-message', '-d', SHOWN_MS, ...flags, '--', literal]]);
+  const results = await Promise.all(clients.map(({ name }) => show('-c', name)));
+  // tmux 3.2 refuses a value for -c, so there it goes to the one client that tmux picks.
+  if (results.some(({ stderr }) => stderr.startsWith('usage:'))) await show();
 }
