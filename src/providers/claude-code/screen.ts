@@ -42,6 +42,14 @@ export const screen: ScreenRules = {
       when: { dialog: '(Do you want|Would you like) to .* 1\\. Yes', footer: KEY_HINT },
     },
     { id: 'dialog', ...WAITING, reason: 'dialog', when: { footer: KEY_HINT } },
+    // Whichever of the two has the keys, Enter is not safe.
+    {
+      id: 'dialog-over-box',
+      ...WAITING,
+      box: true,
+      reason: 'dialog',
+      when: { last: `^─{8}.* ❯ \\d\\. .*${KEY_HINT}` },
+    },
     { id: 'menu', ...WAITING, reason: 'dialog', when: { dialog: '❯ \\d\\. ' }, unless: { last: '^❯' } },
     {
       id: 'refused-to-start',
