@@ -1,16 +1,26 @@
 import { join } from 'node:path';
-import type { AgentEvent } from '../../status/types.ts';
-import type { Loose } from '../../system/json.ts';
+import type { AgentEvent, Ending } from '../../status/types.ts';
+import { type Loose, objectOf, stringOf } from '../../system/json.ts';
 import type { Provider } from '../provider.ts';
 import { screen } from './screen.ts';
 
 const TRANSCRIPT = 'transcript.jsonl';
 
+function endingOf({ state, reply, message }: Loose): Ending {
+  if (state === 'completed') return { state, reply: stringOf(reply) };
+  return state === 'failed' ? { state, code: 'api_error', message: stringOf(message) ?? '' } : { state: 'interrupted' };
+}
+
 /** The demo agent writes cao's own events, to its hook and to its transcript. */
-const eventsIn = (record: Loose): AgentEvent[] =>
-  (record.type === 'prompt' && typeof record.text === 'string') || (record.type === 'end' && record.ending)
-    ? [record as unknown as AgentEvent]
-    : [];
+function eventsIn({ type, text, ending, promptId, conversation, transcript }: Loose): AgentEvent[] {
+  const source = {
+    promptId: stringOf(promptId),
+    conversation: stringOf(conversation),
+    transcript: stringOf(transcript),
+  };
+  if (type === 'prompt' && typeof text === 'string') return [{ type, text, ...source }];
+  return type === 'end' && ending ? [{ type, ending: endingOf(objectOf(ending)), ...source }] : [];
+}
 
 export const demo: Provider = {
   id: 'demo',

@@ -53,7 +53,7 @@ export const transcript: TranscriptReader = {
     if (record.type === 'turn.ended') return [{ type: 'end', ending: endingOf(record) }];
     if (record.type !== 'turn.prompt') return [];
     const isPersons = ['user', 'skill_activation', 'plugin_command'].includes(String(objectOf(record.origin).kind));
-    const at = new Date(numberOf(record.time)).toISOString();
+    const at = new Date(numberOf(record.time)).toJSON() ?? undefined;
     return [isPersons ? { type: 'prompt', text: textOf(record.input), at } : { type: 'resumed' }];
   },
 };
