@@ -74,11 +74,12 @@ describe('launch.json', () => {
     },
   );
 
-  test('put back, the terminal goes on', async () => {
+  test('others can be launched meanwhile, and once it is put back the terminal goes on', async () => {
     const box = await withTurns('one');
     const sound = readFileSync(box.file('launch.json'));
-    DAMAGES.garbled(box.file('launch.json'));
-    await box.ok('status');
+    DAMAGES['cut short'](box.file('launch.json'));
+    await box.ok('launch', ...DEMO);
+    expect(await box.json('status')).toHaveLength(3);
     writeFileSync(box.file('launch.json'), sound);
     expect(await box.cao('send', 'dev', 'two')).toMatchObject({ stdout: 'You said: two', stderr: '' });
   });

@@ -1,7 +1,12 @@
 // What goes wrong in the field, provoked with a mock agent that only its screen tells about.
+
+import { mkdirSync, readlinkSync, symlinkSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { eventually } from '../support/eventually.ts';
-import { withMock } from '../support/fixtures.ts';
+import { sandbox, withDemo, withMock } from '../support/fixtures.ts';
+import { mcpClient } from '../support/mcp.ts';
+import { DEMO } from '../support/runs.ts';
 
 describe('delivery', () => {
   test('an Enter that the agent drops is pressed again, and the message is taken once', async () => {
@@ -16,18 +21,15 @@ describe('delivery', () => {
     const box = withMock({ grindMs: 2500 });
     await box.launch();
     await box.ok('send', 'dev', 'hello');
-    expect(
-      box
-        .mockLog('bytes')
-        .map(({ bytes }) => bytes)
-        .join(''),
-    ).toBe('\x1b[200~hello \x1b[201~\r');
+    expect(box.bytes()).toBe('\x1b[200~hello \x1b[201~\r');
   });
 
   test('long messages arrive whole, with no stray paste markers', async () => {
-    const box = withMock();
+    const box = withMock({ lastReadOnly: true });
     await box.launch();
-    const messages = [1200, 20_000, 1024 * 1024].map((size) => 'abcdefg\n'.repeat(size / 8 - 1).concat('the end.'));
+    const messages = [1200, 20_000, 200_000, 1024 * 1024].map((size) =>
+      'abcdefg\n'.repeat(size / 8 - 1).concat('the end.'),
+    );
     for (const input of messages) await box.ok('send', 'dev', '-', { input });
     expect(box.messages()).toEqual(messages);
   });
@@ -43,12 +45,7 @@ describe('delivery', () => {
     const box = withMock({ dialogOnPaste: 'Something came up.' });
     await box.launch();
     expect((await box.cao('send', 'dev', 'hello')).exitCode).toBe(3);
-    expect(
-      box
-        .mockLog('bytes')
-        .map(({ bytes }) => bytes)
-        .join(''),
-    ).toBe('\x1b[200~hello \x1b[201~');
+    expect(box.bytes()).toBe('\x1b[200~hello \x1b[201~');
     await box.ok('answer', 'dev', 'yes');
     expect(await box.ok('wait', 'dev')).toBe('Got 5');
   });
@@ -124,19 +121,14 @@ describe('replies', () => {
 
 describe('start-up', () => {
   test('a known dialog with "exit" preselected is answered before the first message', async () => {
-    const box = withMock({ dialog: 'Trust this folder?' });
+    const box = withMock({ dialog: 'Trust this folder?', strayExits: true });
     expect(await box.launch('hello')).toMatchObject({ exitCode: 0, stdout: 'Got 5' });
   });
 
   test('a move that a slow agent has not drawn yet is not repeated, which would wrap round to "exit"', async () => {
     const box = withMock({ dialog: 'Trust this folder?', grindMs: 1500 });
     expect((await box.launch()).exitCode).toBe(0);
-    expect(
-      box
-        .mockLog('bytes')
-        .map(({ bytes }) => bytes)
-        .join(''),
-    ).toBe('\x1b[B\r');
+    expect(box.bytes()).toBe('\x1b[B\r');
   });
 
   test('a dialog whose cursor jumps back to "exit" does not get Enter there', async () => {
@@ -210,4 +202,118 @@ test('shutdown ends a child that ignores signals, and an orphan in a session of 
   await eventually(() => box.processes().some(({ command }) => command === 'sleep 1000'), 'the orphan');
   await box.ok('shutdown', 'dev');
   expect(box.processes().filter(({ command }) => !command.includes('tmux'))).toEqual([]);
+});
+
+describe('the bytes that arrive', () => {
+  test.for([
+    ['with', false, '\x1b[200~one\ntwo\nthree \x1b[201~'],
+    ['without', true, 'one\ntwo\nthree '],
+  ])('are exact for a program %s bracketed paste', async ([, unbracketed, bytes]) => {
+    const box = withMock({ unbracketed });
+    await box.launch();
+    await box.ok('send', 'dev', 'one\ntwo\nthree', '--async');
+    await eventually(() => box.bytes().includes('three'), 'the paste');
+    expect(box.bytes().replace(/\r$/, '')).toBe(bytes);
+  });
+
+  test('are one message, while the agent flips between ready and busy', async () => {
+    const box = withMock({ flipMs: 300 });
+    await box.launch();
+    await box.ok('send', 'dev', 'hello', '--async');
+    await box.shows('dev', 'Got 5');
+    await box.cao('wait', 'dev', '--timeout', '2');
+    expect([box.messages(), box.bytes().split('hello').length - 1]).toEqual([['hello'], 1]);
+  });
+});
+
+test('a small client that attaches during start-up, and a tall one during a turn, cost no reply', async () => {
+  const box = withMock({ echoesPrompt: true, startsAt: '../start', busyUntil: '../reply', wraps: true });
+  async function attach(columns, rows) {
+    const flags = ['-x', String(columns), '-y', String(rows)];
+    await box.openSession('unset TMUX; exec tmux attach -t cao-s', { socket: `outer${rows}`, flags });
+    const width = () => box.tmux('display-message', '-p', '-t', 'cao-s:', '#{pane_width}');
+    await eventually(async () => (await width()) === String(columns), `a pane of ${columns} columns`);
+  }
+  const launching = box.launch('hello', '--session-name', 's');
+  await eventually(() => box.mockLog('start').length > 0, 'the agent to start');
+  await attach(60, 15);
+  box.write('../start', '');
+  await box.shows('dev', 'esc to interrupt');
+  await attach(120, 400);
+  expect(await box.ok('status', '-q')).toBe('processing');
+  await box.shows('dev', 'esc to interrupt');
+  box.write('../reply', '');
+  expect(await launching).toMatchObject({ exitCode: 0, stdout: 'Got 5' });
+  expect(await box.ok('send', 'dev', 'second')).toBe('Got 6');
+  expect(box.messages()).toEqual(['hello', 'second']);
+});
+
+describe("the user's things", () => {
+  test.for([
+    ['keys and hooks of their own', '{"model":"mine","hooks":{"Stop":[{"hooks":[{"command":"true"}]}]}}'],
+    ['broken JSON', '{"model":'],
+  ])('settings with %s, behind a link, outlast a launch', async ([, text]) => {
+    const box = withMock();
+    const [real, link] = [box.write('../dotfiles/settings.json', text), box.path('../home/.claude/settings.json')];
+    mkdirSync(dirname(link));
+    symlinkSync(real, link);
+    expect((await box.launch()).exitCode).toBe(0);
+    await box.ok('shutdown', 'dev');
+    expect([readlinkSync(link), box.read(real)]).toEqual([real, text]);
+  });
+
+  test('the main checkout is never taken for a worktree, nor removed as one', async () => {
+    const box = sandbox();
+    expect((await box.cao('launch', ...DEMO, '--branch', 'main')).exitCode).toBe(2);
+    await box.ok('shutdown', '--all');
+    await box.ok('prune', '--older-than', '0');
+    expect([box.read('README.md'), box.git('status', '-sb')]).toEqual(['# Sample\n', '## main\n']);
+  });
+
+  test('edits, new files and unpushed commits in a worktree outlast a resume, a shutdown and a prune', async () => {
+    const box = await withDemo('--worktree');
+    const { worktree, branch, pane } = await box.terminal('dev');
+    box.git('-C', worktree, 'commit', '--allow-empty', '-qm', 'Unpushed');
+    const files = ['README.md', 'new.txt'].map((name) => box.write(`${worktree}/${name}`, 'mine'));
+    await box.tmux('kill-pane', '-t', pane);
+    expect(await box.ok('resume', 'dev')).toBe(box.id);
+    await box.ok('shutdown', 'dev');
+    await box.ok('prune', '--older-than', '0');
+    expect(files.map((file) => box.read(file))).toEqual(['mine', 'mine']);
+    expect(box.git('log', '-1', '--format=%s', branch)).toBe('Unpushed\n');
+  });
+});
+
+test('20 launches at once make 20 records, panes and worktrees', async () => {
+  const box = sandbox();
+  await Promise.all(Array.from({ length: 20 }, () => box.ok('launch', ...DEMO, '--worktree')));
+  const views = await box.json('status');
+  const made = [
+    new Set(views.map(({ worktree }) => worktree)).size,
+    (await box.tmux('list-panes', '-a')).split('\n').length,
+    box.git('worktree', 'list').match(/cao-worktrees/g).length,
+  ];
+  expect(made).toEqual([20, 20, 20]);
+});
+
+test('names that tmux would rewrite are refused, and leave alone the session that they would become', async () => {
+  const box = await withDemo('--session-name', 'a_b');
+  for (const name of ['a.b', 'a:b']) {
+    expect((await box.cao('launch', ...DEMO, '--session-name', name)).exitCode).toBe(2);
+    expect((await box.cao('send', name, 'hi')).exitCode).toBe(5);
+    expect((await box.cao('shutdown', '--session', name)).exitCode).toBe(5);
+  }
+  expect([await box.tmux('ls', '-F', '#S'), await box.ok('send', 'a_b', 'hi')]).toEqual(['cao-a_b', 'You said: hi']);
+});
+
+test('a worker cannot write to itself, and with no receiver it writes to its caller', async () => {
+  const box = await withDemo();
+  const as = async (id) => (await mcpClient(box, { env: { CAO_TERMINAL_ID: id } })).call;
+  const { terminal_id: id } = await (await as(box.id))('assign', { agent_profile: 'developer', message: 'sleep 1000' });
+  await box.shows(id, 'working');
+  const call = await as(id);
+  expect(await call('send_message', { receiver_id: id, message: 'to me' })).toMatchObject({ success: false });
+  await call('send_message', { message: 'to the lead' });
+  expect(await box.ok('wait', 'dev')).toContain('to the lead');
+  expect(await box.json('output', id, '--all')).toHaveLength(1);
 });

@@ -17,11 +17,12 @@ export async function withDemo(...flags) {
   return box;
 }
 
-/** A sandbox whose `claude` is the mock agent. `box.mockLog(type)` returns what that has recorded. */
+/** A sandbox whose `claude`, or with `codex` set its `codex`, is the mock agent. `box.mockLog(type)` returns what that has recorded. */
 export function withMock(options = {}) {
   const box = sandbox();
+  const program = options.codex ? 'codex' : 'claude';
   box.write(
-    '../bin/claude',
+    `../bin/${program}`,
     `#!/bin/sh\nexec ${shellQuote(process.execPath, `${PROJECT}/test/support/mock-agent.mjs`)} "$@"\n`,
     0o755,
   );
@@ -30,6 +31,11 @@ export function withMock(options = {}) {
     parseJsonLines(Buffer.from(box.read('../mock.jsonl')))
       .lines.map(({ value }) => value)
       .filter(({ type }) => type === wanted);
+  box.bytes = () =>
+    box
+      .mockLog('bytes')
+      .map(({ bytes }) => bytes)
+      .join('');
   box.messages = () => box.mockLog('message').map(({ text }) => text);
   // It connects to no MCP server, so it is given none to wait for.
   box.launch = (...flags) =>
@@ -38,7 +44,7 @@ export function withMock(options = {}) {
       '--allowed-tools',
       'fs_*,execute_bash,web_fetch',
       '--provider',
-      'claude',
+      program,
       '--name',
       'dev',
       '--auto-approve',
