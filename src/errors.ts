@@ -41,7 +41,8 @@ export class CaoError extends Error implements Failure {
   constructor(code: ErrorCode, message: string, { cause, exitCode, detail }: CaoErrorOptions = {}) {
     super(message, { cause });
     this.code = code;
-    this.exitCode = exitCode ?? EXIT_CODES[code];
+    // A stored turn can have a code that a later release added.
+    this.exitCode = exitCode ?? EXIT_CODES[code] ?? 1;
     this.detail = detail;
   }
 }
