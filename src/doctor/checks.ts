@@ -12,6 +12,7 @@ import { providerIds } from '../providers/load.ts';
 import { stateRoot } from '../store/root.ts';
 import { disk, findProgram } from '../system/files.ts';
 import { listedTerminals } from '../terminals/targets.ts';
+import { damageOf } from '../terminals/terminal.ts';
 import { type Finding, failed, ok, skipped, warning } from './finding.ts';
 import { inventory, type ProviderView, versionOf } from './inventory.ts';
 
@@ -48,9 +49,13 @@ function checkState(): Finding[] {
     const newest = disk.read(path)?.trim().split('\n').slice(-LOG_LINES).join('\n');
     return newest ? warning(`terminal ${id}`, `The log of "${name}" ends:\n${newest}`, `See ${path}.`) : [];
   });
+  const damaged = listedTerminals(root).flatMap((terminal) => {
+    const damage = damageOf(terminal);
+    return damage ? warning(`terminal ${terminal.launch.id}`, damage) : [];
+  });
   const hooks = recentHookFailures(root).slice(-LOG_LINES).join('\n');
   const failures = hooks ? [warning('hooks', `The newest failures of the past week:\n${hooks}`)] : [];
-  return [ok('state', root), ...logs, ...failures];
+  return [ok('state', root), ...damaged, ...logs, ...failures];
 }
 
 function judgeAgent({ name, version, tested_with: tested, binary, file }: ProviderView): Finding {
