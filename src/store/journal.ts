@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, type FSWatcher, watch } from 'node:fs';
+import { appendFileSync, existsSync, type FSWatcher, rmSync, watch } from 'node:fs';
 import { basename, join } from 'node:path';
 import { CaoError } from '../errors.ts';
 import type { Entry } from '../status/records.ts';
@@ -6,7 +6,7 @@ import { reduce } from '../status/reducer.ts';
 import { INITIAL_STATE, isKept, lastTurnNumber, type TerminalState, type Turn } from '../status/state.ts';
 import { PRIVATE_FILE, readBytes } from '../system/files.ts';
 import { stopwatch } from '../system/poll.ts';
-import { noteDamage, tryReading, WriteFailure, writing } from './damage.ts';
+import { noteDamage, tryReading, tryWriting, WriteFailure, writing } from './damage.ts';
 import { parseJournal } from './journal-lines.ts';
 import { seal } from './seal.ts';
 import { readSnapshot, writeSnapshot } from './snapshot.ts';
@@ -109,6 +109,8 @@ export class Journal {
       // One write that starts with a newline, so a record torn by a crash cannot spoil the next.
       writing(this.#path, () => appendFileSync(this.#path, `\n${seal(record)}\n`, PRIVATE_FILE));
     } catch (error) {
+      // A record that lacks only its last newline would count later, though its sender is told that it failed.
+      if (entry.type === 'queued') tryWriting(() => rmSync(join(this.#folder, 'bodies', entry.body)));
       const isLost = this.offset === 0 && !existsSync(this.#folder);
       if (!(error instanceof WriteFailure || isLost) || !DISPENSABLE.includes(entry.type)) throw error;
       if (error instanceof WriteFailure) noteDamage(error.message);

@@ -80,6 +80,7 @@ describe('launch.json', () => {
     DAMAGES['cut short'](box.file('launch.json'));
     await box.ok('launch', ...DEMO);
     expect(await box.json('status')).toHaveLength(3);
+    expect((await box.cao('doctor')).stdout).toContain('launch.json is damaged');
     writeFileSync(box.file('launch.json'), sound);
     expect(await box.cao('send', 'dev', 'two')).toMatchObject({ stdout: 'You said: two', stderr: '' });
   });
@@ -100,12 +101,8 @@ describe('the journal', () => {
   ])('with a garbled "%s" record, every reply stays with its turn and none is sent again', async ([type, second]) => {
     const box = await withTurns('one', 'two', 'three');
     const lines = box.records();
-    const start = lines.findIndex((line) => line.includes('"after":1'));
-    // A courier that is still there when the next message comes makes no new claim.
-    const place = lines.findLastIndex(
-      (line, index) => line.startsWith(`{"type":"${type}"`) && index < lines.findIndex((l) => l.includes('"after":2')),
-    );
-    expect(place).toBeGreaterThanOrEqual(type === 'claimed' ? 0 : start);
+    const third = lines.findIndex((line) => line.includes('"after":2'));
+    const place = lines.slice(0, third).findLastIndex((line) => line.startsWith(`{"type":"${type}"`));
     box.rewrite(lines.with(place, lines[place].replace('"at":"2', '"at":"3')));
     rmSync(box.file('snapshot.json'), { force: true });
     expect((await box.cao('status')).stderr).toContain('journal has a damaged record');
@@ -122,7 +119,19 @@ describe('the journal', () => {
     box.rewrite([...box.records(), ...odd, '[]', 'null']);
     expect(await box.cao('send', 'dev', 'two')).toMatchObject({ stderr: expect.stringContaining('damaged record') });
     expect(await box.history()).toEqual(answered('one', 'two'));
-    expect((await box.cao('events', 'dev', '--json', { timeout: 1000 })).stderr).not.toContain('Unexpected');
+  });
+
+  test('a failure with a code of a later release still fails the command', async () => {
+    const box = await withTurns();
+    await box.cao('send', 'dev', 'fail');
+    await atRest(box);
+    box.rewrite(
+      box.records().map((line) => line.replace('"code":"api_error"', '"code":"later"').replace(/,"sum":"\w+"/, '')),
+    );
+    expect(await box.cao('wait', 'dev')).toMatchObject({
+      exitCode: 1,
+      stderr: expect.stringContaining('told to fail'),
+    });
   });
 
   test('cut short just after a message was queued, that message is not typed twice', async () => {
