@@ -1,20 +1,53 @@
-import { cpSync, readFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { parseJournal, RECORD_TYPES } from '../../src/store/journal-lines.ts';
 import { sandbox } from '../support/fixtures.ts';
 import { PROJECT } from '../support/sandbox.ts';
 
-// The sample is what a released cao wrote. It never changes: a new format gets a sample of its own.
+// The samples are what cao wrote. They never change: a new format gets a sample of its own.
 const SAMPLE = `${PROJECT}/fixtures/state/format-1`;
+const TEAM = `${SAMPLE}-team`;
+
+const turnsOf = (sample) => JSON.parse(readFileSync(`${sample}.turns.json`, 'utf8'));
+
+function opened(sample) {
+  const box = sandbox();
+  cpSync(sample, box.path('.git/cao'), { recursive: true });
+  /** A command that finds no damage. */
+  box.sound = async (...args) => {
+    const { exitCode, stdout, stderr } = await box.cao(...args, '--json');
+    expect([exitCode, stderr]).toEqual([0, '']);
+    return JSON.parse(stdout);
+  };
+  return box;
+}
 
 test('state in format 1 opens whole, and takes new terminals', async () => {
-  const box = sandbox();
-  cpSync(SAMPLE, box.path('.git/cao'), { recursive: true });
-  expect(await box.json('output', 'sample', '--all')).toMatchObject(
-    JSON.parse(readFileSync(`${SAMPLE}.turns.json`, 'utf8')),
-  );
+  const box = opened(SAMPLE);
+  expect(await box.sound('output', 'sample', '--all')).toMatchObject(turnsOf(SAMPLE));
   expect(await box.terminal('dev')).toMatchObject({ session_name: 'cao-sample', provider: 'demo', reason: 'exited' });
-  expect(await box.json('conversations', '--all')).toContainEqual(
+  expect(await box.sound('conversations', '--all')).toContainEqual(
     expect.objectContaining({ id: 'by-hand', turns: 1, status: 'ended' }),
   );
   expect(await box.ok('launch', 'hello', '--provider', 'demo')).toBe('You said: hello');
+});
+
+test("a team's state opens whole, with its checksums, workers, worktree and results", async () => {
+  const box = opened(TEAM);
+  const turns = turnsOf(TEAM);
+  for (const id of Object.keys(turns)) expect(await box.sound('output', id, '--all')).toMatchObject(turns[id]);
+  const [lead, ...workers] = await box.sound('status', 'team');
+  expect(workers.map(({ caller_id }) => caller_id)).toEqual([lead.id, lead.id]);
+  const { terminals, results, worktrees } = await box.sound('prune', '--dry-run', '--older-than', '0');
+  expect([terminals.sort(), results, worktrees.length]).toEqual([Object.keys(turns).sort(), 1, 1]);
+});
+
+test('the samples have, and the manual names, every type of journal record', () => {
+  const types = [SAMPLE, TEAM].flatMap((sample) =>
+    readdirSync(`${sample}/terminals`).flatMap((id) =>
+      parseJournal(readFileSync(`${sample}/terminals/${id}/journal`)).records.map(({ record }) => record.type),
+    ),
+  );
+  const manual = readFileSync(`${PROJECT}/docs/state.md`, 'utf8');
+  expect(RECORD_TYPES.filter((type) => !types.includes(type) || !manual.includes(`\`${type}\``))).toEqual([]);
 });
