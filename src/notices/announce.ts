@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { closeSync, mkdirSync, openSync, rmSync, writeFileSync } from 'node:fs';
+import { closeSync, existsSync, mkdirSync, openSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadConfig } from '../config/config.ts';
 import { isFolder } from '../config/places.ts';
@@ -42,6 +42,8 @@ export async function announce(terminal: Terminal, key: string, notice: Notice):
   // A kill after the marker loses the notice, so all that takes time comes before it.
   const calls = [commandCall(terminal, notice), tmuxCall(terminal, notice)];
   await Promise.allSettled(calls);
+  // The repository may have moved meanwhile, and its old folder must not be made again.
+  if (!existsSync(terminal.folder)) return;
   mkdirSync(markerFolder(terminal), PRIVATE_FOLDER);
   if (!createOnce(join(markerFolder(terminal), key))) return;
   const results = await Promise.allSettled(calls.map(async (call) => (await call)()));

@@ -79,6 +79,20 @@ test('a notice whose courier was killed as the turn ended comes with the next co
   expect(noticesIn(box)).toMatchObject([{ type: 'completed', turn: { reply: 'You said: hello' } }]);
 });
 
+test('a notice that is due as the repository moves makes nothing in its old place', async () => {
+  const box = sandbox();
+  const old = box.repo;
+  // A tmux that moves it while the courier prepares the notice.
+  rmSync(`${box.bin}/tmux`);
+  const move = `case "$*" in *list-clients*) mv ${old} ${old}-moved;; esac`;
+  box.write('../bin/tmux', `#!/bin/sh\n${move}\nexec ${findProgram('tmux')} "$@"\n`, 0o755);
+  await box.ok('launch', '--provider', 'demo', '--name', 'dev', '--auto-approve');
+  await box.ok('send', 'dev', '--async', 'sleep 1');
+  await eventually(() => existsSync(`${old}-moved`), 'the move');
+  await eventually(() => !box.processes().some(({ command }) => command.includes(' courier ')), 'the courier to end');
+  expect(existsSync(old)).toBe(false);
+});
+
 test('a turn that waited through an exit and a resume has a notice for each ending', async () => {
   const box = await withDemo();
   await box.ok('config', 'set', 'notify', 'cat >>notices.jsonl');
