@@ -40,7 +40,9 @@ export class Herald {
   /** Gives the notices that a courier died before giving. */
   catchUp(): void {
     const given = new Set(disk.list(markerFolder(this.#terminal)));
-    for (const turn of this.#terminal.journal.history()) if (!given.has(endKey(turn))) this.#tellEnd(turn);
+    // Markers from earlier releases do not tell the two ends apart.
+    const isGiven = (turn: Turn): boolean => given.has(endKey(turn)) || given.has(`turn-${turn.number}`);
+    for (const turn of this.#terminal.journal.history()) if (!isGiven(turn)) this.#tellEnd(turn);
   }
 
   /** Resolves once every notice so far is on its way. */

@@ -1,5 +1,5 @@
 import { appendFileSync, existsSync, type FSWatcher, rmSync, watch } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { CaoError } from '../errors.ts';
 import type { Entry } from '../status/records.ts';
 import { reduce } from '../status/reducer.ts';
@@ -53,6 +53,10 @@ export class Journal {
   #readOn(): boolean {
     const known = this.#tail.length;
     const bytes = tryReading(() => readBytes(this.#path, this.offset - known));
+    if (!bytes && this.#isErased()) {
+      this.state = reduce(this.state, { type: 'shutdown', at: new Date().toISOString() }, this.offset);
+      return true;
+    }
     if (!bytes) {
       noteDamage(`${this.#path} is missing or cannot be read. Put it back, or shut the terminal down.`);
       return known === 0;
@@ -72,6 +76,13 @@ export class Journal {
       this.#snapshotSoon();
     }
     return true;
+  }
+
+  /** A launch that fails erases its terminal, which other processes may have open. To them it is shut down. */
+  #isErased(): boolean {
+    const [terminals, id] = [dirname(this.#folder), basename(this.#folder)];
+    const traces = [join(this.#folder, 'launch.json'), join(terminals, '..', 'live', id)];
+    return existsSync(terminals) && !traces.some((path) => existsSync(path));
   }
 
   #readAfresh(): void {

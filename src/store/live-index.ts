@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } f
 import { join } from 'node:path';
 import { PRIVATE_FILE, PRIVATE_FOLDER } from '../system/files.ts';
 import { noteDamage, tryReading, tryWriting } from './damage.ts';
+import { Journal } from './journal.ts';
 import { launchFolders } from './root.ts';
 
 export function enlist(root: string, id: string): void {
@@ -23,7 +24,8 @@ export function liveIds(root: string): string[] {
     const id = name.slice(4, 12);
     if (!id || ids.has(id) || !existsSync(join(root, 'terminals', id))) continue;
     const isListed = existsSync(join(index, id));
-    if (!existsSync(join(parent, name))) continue;
+    // A process that outlived a shutdown can have made the folder again.
+    if (!existsSync(join(parent, name)) || new Journal(join(root, 'terminals', id)).state.shutDown) continue;
     ids.add(id);
     if (isListed) continue;
     const next = tryWriting(() => enlist(root, id)) ? 'It has been put back.' : 'Make that folder writable.';

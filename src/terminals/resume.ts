@@ -12,7 +12,7 @@ import { hasExited, observe } from './observe.ts';
 import { removeOutsideFiles } from './outside-files.ts';
 import { planStart, type Start, writeStart } from './prepare.ts';
 import { awaitEitherTry } from './second-try.ts';
-import { endAgent } from './shutdown.ts';
+import { endAgent, shutDown } from './shutdown.ts';
 import { summonCourier } from './summon.ts';
 import { conversationOf, requireSound, type Terminal } from './terminal.ts';
 import { locateTranscript } from './transcript.ts';
@@ -106,7 +106,8 @@ export async function resume(terminal: Terminal, context: Context, ready: WaitOp
     await awaitEitherTry(terminal, ready, start.announce);
     return true;
   } catch (error) {
-    await endAgent(terminal);
+    // A shutdown that came meanwhile could not remove the files that were written after it.
+    await (journal.refresh().shutDown ? shutDown(terminal) : endAgent(terminal));
     throw error;
   } finally {
     removeScript(launchFolder);

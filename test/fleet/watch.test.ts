@@ -1,6 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { stripEscapes } from '../../src/status/escapes.ts';
+import { TerminalStore } from '../../src/store/terminal-store.ts';
 import { findProgram } from '../../src/system/files.ts';
 import { signal } from '../../src/system/processes.ts';
 import { widthOf } from '../../src/watch/cells.ts';
@@ -77,6 +78,21 @@ test('a notice whose courier was killed as the turn ended comes with the next co
   await box.ok('status');
   await eventually(() => noticesIn(box).length > 0 && couriers().length === 0, 'the notice');
   expect(noticesIn(box)).toMatchObject([{ type: 'completed', turn: { reply: 'You said: hello' } }]);
+});
+
+test('the successor of a killed courier gives no notice that an earlier release has marked as given', async () => {
+  const box = sandbox();
+  const id = await box.ok('launch', '--provider', 'demo', '--name', 'dev', '--auto-approve');
+  await box.ok('config', 'set', 'notify', 'cat >>notices.jsonl');
+  const terminal = TerminalStore.open(box.path('.git/cao'), id);
+  const outcome = { state: 'failed', error: { code: 'agent_exited', message: 'It exited.' } };
+  terminal.journal.append({ type: 'queued', body: terminal.writeBody('lost'), raw: false });
+  terminal.journal.append({ type: 'ended', turn: 1, outcome });
+  terminal.journal.append({ type: 'claimed', courier: { pid: 1, started: 'never' }, replaces: null });
+  box.write(`${terminal.folder}/notices/turn-1`, '');
+  await box.ok('send', 'dev', 'hello');
+  await eventually(() => noticesIn(box).some(({ type }) => type === 'completed'), 'the new notice');
+  expect(noticesIn(box).map(({ turn }) => turn.id)).toEqual([`${id}.2`]);
 });
 
 test('a notice that is due as the repository moves makes nothing in its old place', async () => {
