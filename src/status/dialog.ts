@@ -23,7 +23,12 @@ const unframed = (line: string): string => line.replace(/[│┃╭╮╰╯┌�
 export function dialogLines(screen: string[], rules: ScreenRules): string[] {
   const bottom = screen.findLastIndex((line) => matches(rules.dialog.bottom, line));
   const above = bottom < 0 ? screen : screen.slice(0, bottom);
-  return above.slice(above.findLastIndex((line) => matches(rules.dialog.top, line)) + 1).map(unframed);
+  // A line drawn between two choices only divides the list.
+  const laterChoice = `^\\s*(${rules.dialog.cursor})?\\s*[2-9]\\. `;
+  const top = above.findLastIndex(
+    (line, index) => matches(rules.dialog.top, line) && !matches(laterChoice, above[index + 1]),
+  );
+  return above.slice(top + 1).map(unframed);
 }
 
 /** The dialog from the start of what it asks about; undefined if the screen shows no such thing. */

@@ -1,7 +1,7 @@
 import type { ScreenRules } from '../../status/rules.ts';
 
 const WAITING = { status: 'waiting_user_answer', box: false } as const;
-const KEY_HINT = '([Ee]nter|[Ee]sc) to \\w+';
+const KEY_HINT = '([Ee]nter|[Ee]sc) to (?!interrupt)\\w+';
 const DONE = '^✻ \\S+ for \\d';
 
 export const screen: ScreenRules = {
@@ -34,7 +34,7 @@ export const screen: ScreenRules = {
       accept: '^Yes',
     },
     { id: 'sign-in', status: 'error', reason: 'not_signed_in', box: false, when: { dialog: 'Select login method' } },
-    { id: 'question', ...WAITING, reason: 'question', when: { dialog: '^Ask · ', footer: KEY_HINT } },
+    { id: 'question', ...WAITING, reason: 'question', when: { dialog: '^(Ask ·|(← )?[☐☒]) ', footer: KEY_HINT } },
     {
       id: 'permission',
       ...WAITING,
@@ -81,7 +81,7 @@ export const screen: ScreenRules = {
       status: 'idle',
       reason: 'interrupted',
       box: true,
-      when: { last: '(^∷|⎿) Interrupted · [^·]*\\?$|^● Declined to answer' },
+      when: { last: '(^∷|⎿) Interrupted · [^·]*\\?$|^● (D|User d)eclined to answer' },
     },
     { id: 'api-error', status: 'error', reason: 'api_error', box: true, when: { last: '^∷ .*API Error' } },
     // While text streams there is no spinner, and a draft or a paste hides the footer's hint.

@@ -125,11 +125,12 @@ const bare: ScreenRules = {
   hint: '^─',
   rules: [
     { id: 'bare-starting', status: 'unknown', box: true, when: { last: 'model: loading' } },
+    // No line closes a turn, so a reply that quotes this one stays the newest entry. It must be the whole of it.
     {
       id: 'bare-working',
       status: 'processing',
       box: true,
-      when: { last: '^[•◦] [^()]{1,80} \\((\\d+[hms] )+• esc to interrupt\\)' },
+      when: { last: '^[•◦] [^()•◦]{1,80} \\((\\d+[hms] )+• esc to interrupt\\)($| [·└])' },
     },
     ...framed.rules
       .filter(({ id }) => ['interrupted', 'missing-key', 'api-error', 'done', 'prompt'].includes(id))
