@@ -20,7 +20,7 @@ export function dedent(lines: string[]): string {
 }
 
 /** Where the new lines start; undefined if the old ones have moved since, as they do on a resize. */
-function firstNewLine(conversation: string[], { mark, extent }: Before): number | undefined {
+export function firstNewLine(conversation: string[], { mark, extent }: Before): number | undefined {
   return extent && markOf(extent[0], conversation.slice(...extent)) === mark ? extent[1] : undefined;
 }
 

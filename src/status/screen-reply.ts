@@ -1,6 +1,6 @@
 import { parseLines } from './escapes.ts';
 import { entriesOf, layOut } from './layout.ts';
-import { type Before, dedent, plainReply } from './plain-reply.ts';
+import { type Before, dedent, firstNewLine, plainReply } from './plain-reply.ts';
 import { matches, regex, type ScreenRules } from './rules.ts';
 import { readScreen } from './screen.ts';
 import { skeleton } from './text.ts';
@@ -28,7 +28,10 @@ const unindent = (lines: string[], { indent = 2 }: ScreenRules): string =>
 export function isEchoOf(message: string, echo: string, rules: ScreenRules): boolean {
   const layout = [rules, ...(rules.layouts ?? [])].find((candidate) => matches(candidate.echo, echo)) ?? rules;
   const shown = echo.replace(regex(layout.echo), '');
-  return matches(rules.box.collapsed, shown) || skeleton(message).startsWith(skeleton(shown).slice(0, ECHO_SAMPLE));
+  const sample = skeleton(shown).slice(0, ECHO_SAMPLE);
+  // The "!" of a shell command is drawn as the line's marker.
+  const forms = [skeleton(message), skeleton(message).replace(/^!/, '')];
+  return matches(rules.box.collapsed, shown) || forms.some((form) => form.startsWith(sample));
 }
 
 const layoutOf = (screen: string, rules: ScreenRules): ScreenRules =>
@@ -89,5 +92,8 @@ export function outputOnScreen(screen: string, all: ScreenRules, command: string
     return output?.complete ? output.text : '';
   }
   const { echo, after } = newestExchange(screen, rules);
-  return echo && isEchoOf(command, echo[0] ?? '', rules) ? unindent([...echo.slice(1), ...after.flat()], rules) : '';
+  if (echo && isEchoOf(command, echo[0] ?? '', rules)) return unindent([...echo.slice(1), ...after.flat()], rules);
+  // Some agents print a command's output without the command.
+  const { conversation } = layOut(parseLines(screen), rules);
+  return dedent(conversation.slice((before && firstNewLine(conversation, before)) ?? conversation.length));
 }

@@ -2,7 +2,7 @@
 import { expect, test } from 'vitest';
 import { providerNamed } from '../../src/providers/index.ts';
 import { readScreen } from '../../src/status/screen.ts';
-import { replyOnScreen } from '../../src/status/screen-reply.ts';
+import { outputOnScreen, replyOnScreen } from '../../src/status/screen-reply.ts';
 
 const RULE = '─'.repeat(40);
 const read = (id, lines) => readScreen({ screen: lines.join('\n') }, providerNamed(id).screen);
@@ -56,4 +56,14 @@ test('with no echo and no marker, a reply is whole only if the lines before its 
   expect(reply('  The old reply.', '', '  Go on', '', '  New.')).toEqual({ text: 'New.', complete: true });
   expect(reply('  The old reply.')).toBeUndefined();
   expect(reply('  The old', '  reply, rewrapped.', '', '  New.').complete).toBe(false);
+});
+
+test("a command's output is what follows it, or the new lines where the command is not drawn", () => {
+  const rules = providerNamed('kimi_cli').screen;
+  const screen = (...lines) => [' ✨ Hi', ' ● Hello', ...lines, ` ╭${RULE}╮`, ' │ > │', ` ╰${RULE}╯`].join('\n');
+  const before = readScreen({ screen: screen() }, rules);
+  const output = (command, ...lines) => outputOnScreen(screen(...lines), rules, command, before);
+  expect(output('!seq 2', ' $ seq 2', '   1', '   2')).toBe('1\n2');
+  expect(output('/version', '   Version 2')).toBe('Version 2');
+  expect(output('/version')).toBe('');
 });
