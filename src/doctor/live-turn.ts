@@ -5,7 +5,7 @@ import { isSettled, type Reading, readScreen } from '../status/screen.ts';
 import { replyOnScreen } from '../status/screen-reply.ts';
 import type { HookEntry } from '../status/state.ts';
 import { isOpen, type Turn } from '../status/state.ts';
-import { traceTurn } from '../status/trace.ts';
+import { type Sent, type Trace, traceTurn } from '../status/trace.ts';
 import type { AgentEvent } from '../status/types.ts';
 import { readBytes } from '../system/files.ts';
 import { parseJsonLines } from '../system/json.ts';
@@ -35,6 +35,13 @@ function hookEvents(terminal: Terminal): AgentEvent[] {
   const { lines } = parseJsonLines(readBytes(join(terminal.root, 'terminals', terminal.launch.id, 'journal'), 0));
   const entries = lines.flatMap(({ value }) => (value.type === 'hook' ? (value as unknown as HookEntry) : []));
   return entries.map(({ event, body }) => (body ? withText(event, terminal.readBody(body)) : event));
+}
+
+/** Some agents' last hook cannot say that the turn is over, and only has cao read the transcript. It came, though. */
+function traceHooks(terminal: Terminal, sent: Sent): Trace {
+  const events = hookEvents(terminal);
+  const trace = traceTurn(events, sent, false);
+  return events.at(-1)?.type === 'working' ? { ...trace, ending: trace.ending ?? { state: 'completed' } } : trace;
 }
 
 /** The turn ran at least until the conversation on screen last changed, or while hooks had told only of its start. */
@@ -87,7 +94,7 @@ export async function runTurn(terminal: Terminal, message: string, wait: WaitOpt
   const traces = (): Pick<Observed, 'hooks' | 'transcript'> => {
     tail.search();
     return {
-      hooks: traceTurn(hookEvents(terminal), sent, false),
+      hooks: traceHooks(terminal, sent),
       transcript: traceTurn(tail.read(terminal.journal.refresh().transcript), sent, true),
     };
   };
