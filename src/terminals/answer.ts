@@ -18,12 +18,22 @@ const STAYS_MS = 400;
 const STAYS_LIMIT_MS = 5000;
 const ENTER_AGAIN_MS = 1500;
 const ENTERS = 3;
+const REDRAW_LIMIT_MS = 2000;
 
 const stillOpen = ({ launch }: Terminal): CaoError =>
   new CaoError(
     'needs_answer',
     `The dialog did not take the answer. Look at it with \`cao attach ${launch.id}\`, or press keys with \`cao key\`.`,
   );
+
+/** A screen that no rule knows may be caught in the middle of a redraw, with its dialog still open. */
+async function openDialog(terminal: Terminal): Promise<OpenDialog | undefined> {
+  const known = await until(async () => {
+    const { reading } = await observe(terminal);
+    return reading.status === 'unknown' ? undefined : reading;
+  }, REDRAW_LIMIT_MS);
+  return known?.dialog ?? undefined;
+}
 
 /** The dialog as it is now; undefined once it has given way to anything else. */
 async function reread(terminal: Terminal, dialog: OpenDialog): Promise<OpenDialog | undefined> {
@@ -38,7 +48,8 @@ async function reread(terminal: Terminal, dialog: OpenDialog): Promise<OpenDialo
 async function select(terminal: Terminal, dialog: OpenDialog, index: number): Promise<void> {
   const elapsed = stopwatch();
   for (let isSure = true; ; ) {
-    const selected = (await reread(terminal, dialog))?.selected;
+    const now = await openDialog(terminal);
+    const selected = now && sameDialog(now, dialog) ? now.selected : undefined;
     if (selected === index && isSure) return;
     if (selected === undefined || elapsed() > SELECT_LIMIT_MS) throw stillOpen(terminal);
     // With no cursor drawn, the dialog is not taking keys yet.
@@ -107,7 +118,7 @@ export async function choose(terminal: Terminal, dialog: OpenDialog, choice: Cho
 /** Answers the open question; given an id, only if it is still that question. */
 export async function answer(terminal: Terminal, reply: string, questionId?: string): Promise<void> {
   const { id } = terminal.launch;
-  const { dialog } = (await observe(terminal)).reading;
+  const dialog = await openDialog(terminal);
   requireRunning(terminal);
   const { question } = reportOf(terminal.journal.state);
   if (!dialog || !question)
