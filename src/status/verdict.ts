@@ -105,6 +105,9 @@ export function judge(evidence: Evidence): Verdict | undefined {
   }
   // Between background work ending and the agent waking to it, the screen is calm for a moment.
   if (saw.background && quietMs < QUIET_MS.afterBackground) return undefined;
+  // Some agents record an interrupt first, and only then put the message back in the box, where it must not stay.
+  const showsInterrupt = reading.reason === 'interrupted' || evidence.restored;
+  if (ending?.state === 'interrupted' && !showsInterrupt && quietMs < QUIET_MS.screenOnly) return undefined;
   // Some agents record a turn that failed as one that ended with nothing to say.
   const isEmpty = ending?.state === 'completed' && 'reply' in ending && ending.reply === '';
   if (ending && !isEmpty) return ending;

@@ -29,6 +29,7 @@ describe('an end counts for its own turn only', () => {
 });
 
 const ENDED = { prompt: {}, ending: { state: 'completed', reply: 'exact' } };
+const STOPPED = { prompt: {}, ending: { state: 'interrupted' } };
 const evidence = ({ status = 'completed', reason = null, kind, saw, ...rest }) => ({
   reading: { status, reason, rule: { kind }, last: '∷ API Error' },
   hooks: {},
@@ -56,6 +57,9 @@ test.for([
     { transcript: { prompt: {}, reply: 'half' }, status: 'idle', reason: 'interrupted', quietMs: 300 },
     'interrupted',
   ],
+  ['a recorded interrupt that the screen does not show yet', { transcript: STOPPED }, undefined],
+  ['a recorded interrupt with the message back in the box', { transcript: STOPPED, restored: true }, 'interrupted'],
+  ['a recorded interrupt that the screen never shows', { transcript: STOPPED, quietMs: 2000 }, 'interrupted'],
   ['the transcript alone', { transcript: ENDED }, 'transcript'],
   [
     "the transcript's error against a hook's success",
