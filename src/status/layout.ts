@@ -56,8 +56,10 @@ function findOpenBox(lines: string[], { box: rules, entry }: ScreenRules): BoxPl
 
 function findBox(lines: string[], rules: BoxRules): BoxPlace | undefined {
   if (lines.some((line) => matches(rules.coveredBy, line))) return undefined;
-  const end = findEnd(lines, rules);
-  const top = lines.findLastIndex((line, index) => index < end && matches(rules.top ?? rules.prompt, line));
+  const lowest = findEnd(lines, rules);
+  const top = lines.findLastIndex((line, index) => index < lowest && matches(rules.top ?? rules.prompt, line));
+  // A redraw can leave the end of an earlier frame below this one.
+  const end = lines.findIndex((line, index) => index === lowest || (index > top && matches(rules.bottom, line)));
   const first = rules.top ? top + 1 : top;
   if (top < 0 || first >= end || !(matches(rules.prompt, lines[first]) || matches(rules.scrolled, lines[top])))
     return undefined;

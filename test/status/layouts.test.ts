@@ -32,6 +32,12 @@ test.for([
   expect(read(id, lines).status).toBe(status);
 });
 
+test('what a redraw leaves under the input box is no draft', () => {
+  const end = ['▀'.repeat(40), ' workspace', ' ~/repo'];
+  const box = [RULE, ' YOLO', '▄'.repeat(40), ' *   Type your message or @path/to/file', ...end];
+  expect(read('gemini_cli', ['✦ Done.', ...box, ...end])).toMatchObject({ status: 'completed', typed: '' });
+});
+
 test("Hermes's question has its choices", () => {
   const box = [
     '╭─ Hermes needs your input ─╮',
