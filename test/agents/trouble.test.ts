@@ -8,7 +8,7 @@ import { cells, openLab, received } from './matrix.ts';
 // These run in order in one terminal, so each also shows that the one before left it usable.
 describe.for(cells({ from: 2, hooks: [true, false], others: false }))('$title', (cell) => {
   const { agent } = cell;
-  const { interruptKeys = ['Escape'], refusal = 'interrupted' } = agent;
+  const { interruptKeys = ['Escape'], streamingKeys = interruptKeys, refusal = 'interrupted' } = agent;
   let lab: Lab;
   const made = (file) => lab.read(`${lab.cwd}/${file}`) !== undefined;
   const send = (...args) => lab.cao('send', 'dev', '--timeout', '60', ...args);
@@ -77,15 +77,15 @@ describe.for(cells({ from: 2, hooks: [true, false], others: false }))('$title', 
   test.for([
     ['before the first token', '[[hold:early]]', () => true],
     ['before the first token of a long message', `[[hold:long]]\n${'More words.\n'.repeat(30)}End`, () => true],
-    ['while it streams', '[[lines:5]] [[pause:late]]', ({ paused }) => paused],
-  ])('Esc %s exits 4', async ([, script, isReached]) => {
+    ['while it streams', '[[lines:5]] [[pause:late]]', ({ paused }) => paused, streamingKeys],
+  ])('Esc %s exits 4', async ([, script, isReached, keys = interruptKeys]) => {
     const sending = send('--json', script);
     const request = await lab.heard(script.split('\n')[0], isReached);
     const isDropped = () => Number.isFinite(request.endedAt);
     // A busy agent reads a pair of keys as one, and a person then presses them again.
     await eventually(async () => {
-      for (const key of interruptKeys) await lab.press('dev', key);
-      return interruptKeys.length === 1 || until(isDropped, 4000);
+      for (const key of keys) await lab.press('dev', key);
+      return keys.length === 1 || until(isDropped, 4000);
     }, 'the agent to drop its request');
     expect(await ending(sending)).toEqual([4, 'interrupted', 'interrupted']);
     expect(await lab.terminal('dev')).toMatchObject({ status: 'idle', reason: 'interrupted' });

@@ -25,6 +25,8 @@ describe.for(folders.map(({ name }) => name))('%s', (id) => {
     );
     expect(merged(reading.status)).toBe(merged(stem.split('--')[0].toLowerCase()));
     if (reading.dialog && reading.reason !== 'dialog') expect(reading.dialog.choices.length).toBeGreaterThan(1);
+    const asked = stem.match(/^WAITING_USER_ANSWER--(trust|permission|question)/)?.[1];
+    if (asked) expect(reading.reason).toBe(asked);
     const reply = disk.read(`${SCREENS}/${id}/${stem}.reply`);
     if (reply) expect(replyOnScreen(screen, rules)?.text).toContain(reply.trim());
   });

@@ -45,8 +45,8 @@ const framed: ScreenRules = {
       id: 'trust',
       ...WAITING,
       reason: 'trust',
-      when: { dialog: 'Trust this (folder|repository)\\?', footer: KEY_HINT },
-      accept: '^Trust',
+      when: { dialog: 'Trust this (folder|repository)\\?|Do you trust the contents of this directory\\?', footer: KEY_HINT },
+      accept: '^(Trust|Yes)',
     },
     {
       id: 'hooks-review',

@@ -29,6 +29,8 @@ export const codex = {
   }),
   settings: ['.codex/config.toml', '.codex/auth.json'],
   asksTrust: true,
+  // The older release takes Esc only while its busy line shows, which streaming text hides.
+  streamingKeys: process.env.CAO_TEST_RELEASES ? ['C-c'] : undefined,
   askedTouch: (file) =>
     tool('exec_command', { cmd: `touch ${file}`, sandbox_permissions: 'require_escalated', justification: 'A test' }),
   tools: {

@@ -4,6 +4,7 @@
 //   needsKey             false where it runs without one
 //   settings             files in HOME that a launch must leave as they are
 //   asksTrust            whether it opens with a dialog in a new folder
+//   interruptKeys        what stops a turn, if not Esc; streamingKeys, where that differs while text streams
 //   askedTouch(file)     a script for the model that creates the file, after a permission dialog under --ask
 //   question             a script that has it ask "Which colour?", with Red, Blue and free text
 //   tools                scripts that call its own read, write, fetch and subagent tools, where it has them
