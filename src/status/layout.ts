@@ -59,7 +59,8 @@ function findBox(lines: string[], rules: BoxRules): BoxPlace | undefined {
   const lowest = findEnd(lines, rules);
   const top = lines.findLastIndex((line, index) => index < lowest && matches(rules.top ?? rules.prompt, line));
   // A redraw can leave the end of an earlier frame below this one.
-  const end = lines.findIndex((line, index) => index === lowest || (index > top && matches(rules.bottom, line)));
+  const own = lines.findIndex((line, index) => index > top && matches(rules.bottom, line));
+  const end = own < 0 ? lowest : own;
   const first = rules.top ? top + 1 : top;
   if (top < 0 || first >= end || !(matches(rules.prompt, lines[first]) || matches(rules.scrolled, lines[top])))
     return undefined;
