@@ -10,6 +10,7 @@ import { AGENT_EXITED, endTurn, type Unfinished } from './end-turn.ts';
 import { inputFor, readsFiles, writeMessageFile } from './input.ts';
 import { clearBox, pasteInto, press } from './keyboard.ts';
 import { hasExited, observe } from './observe.ts';
+import { repaintIfHeld } from './repaint.ts';
 import { restWatch } from './rest.ts';
 import { hasOwnServer } from './servers.ts';
 import { relayQuestion } from './task.ts';
@@ -54,6 +55,7 @@ function awaitsReplay(terminal: Terminal, { number }: Turn, { status, echo }: Re
 async function awaitEmptyBox(terminal: Terminal, turn: Turn): Promise<Reading | undefined> {
   let sinceNews = stopwatch();
   let sinceReady = stopwatch();
+  const repaint = repaintIfHeld(terminal);
   while (isOpen(current(terminal, turn))) {
     const look = await observe(terminal);
     const { reading } = look;
@@ -66,6 +68,7 @@ async function awaitEmptyBox(terminal: Terminal, turn: Turn): Promise<Reading | 
       endTurn(terminal, turn, { state: 'failed', code: 'not_signed_in', message: '' });
     } else {
       await relayQuestion(terminal);
+      await repaint(reading);
       const before = terminal.journal.offset;
       await terminal.journal.changed(backOff(sinceNews()));
       if (terminal.journal.offset !== before) sinceNews = stopwatch();
@@ -107,6 +110,7 @@ async function submit(witness: Witness, inherited: boolean): Promise<void> {
   let mayBeSent = inherited;
   let isResting = restWatch(terminal);
   let stuck = stopwatch();
+  const repaint = repaintIfHeld(terminal);
   let enter: { since: () => number; afterMs: number } | undefined;
   while (isOpen(witness.turn)) {
     const evidence = await witness.look();
@@ -121,6 +125,7 @@ async function submit(witness: Witness, inherited: boolean): Promise<void> {
       if (restored) await clearBox(terminal);
       return endTurn(terminal, witness.turn, giveUp(evidence, terminal, mayBeSent));
     }
+    if (!restored && !mayBeSent) await repaint(reading);
     if (restored && isSettled(reading.status)) {
       witness.shownAs = reading.typed;
       enter ??= { since: stopwatch(), afterMs: providerOf(terminal).enterDelayMs };

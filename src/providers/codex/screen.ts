@@ -45,7 +45,10 @@ const framed: ScreenRules = {
       id: 'trust',
       ...WAITING,
       reason: 'trust',
-      when: { dialog: 'Trust this (folder|repository)\\?|Do you trust the contents of this directory\\?', footer: KEY_HINT },
+      when: {
+        dialog: 'Trust this (folder|repository)\\?|Do you trust the contents of this directory\\?',
+        footer: KEY_HINT,
+      },
       accept: '^(Trust|Yes)',
     },
     {
