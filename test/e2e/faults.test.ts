@@ -41,6 +41,14 @@ describe('delivery', () => {
     expect(await box.ok('send', 'dev', 'hello')).toBe('Got 5');
   });
 
+  test('litter that looks like a draft is repainted away, and the pane keeps its width', async () => {
+    const box = withMock({ litter: 'x' });
+    await box.launch();
+    expect(await box.ok('send', 'dev', 'hello')).toBe('Got 5');
+    const width = Number(await box.tmux('display', '-p', '-t', (await box.terminal('dev')).pane, '#{pane_width}'));
+    expect(box.mockLog('resize').map(({ columns }) => columns)).toEqual([width - 1, width]);
+  });
+
   test('a dialog that opens between the paste and Enter gets no key', async () => {
     const box = withMock({ dialogOnPaste: 'Something came up.' });
     await box.launch();

@@ -17,6 +17,8 @@ const {
 const labels = options.choices ?? ['No, exit', 'Yes, go on'];
 const conversation = [];
 let drawnRows = 0;
+// Left in the box by a faulty redraw, until a change of width has all drawn afresh.
+let litter = options.litter ?? '';
 
 /** Calls back after so long, counted from when the file that this option names, if any, exists. */
 function when(option, usualMs, then) {
@@ -38,7 +40,7 @@ function bottom() {
   const footer = state.busy
     ? (options.busyFooter ?? 'esc to interrupt')
     : `${idleFooter}${options.repaints ? ` · tip ${state.frame++}` : ''}`;
-  const box = [...(state.notice ? [state.notice, ''] : []), rule, `${cursor} ${shown}`, rule, `  ${footer}`];
+  const box = [...(state.notice ? [state.notice, ''] : []), rule, `${cursor} ${shown}${litter}`, rule, `  ${footer}`];
   if (!state.dialog) return box.flatMap(wrap);
   const choices = labels.map((label, row) => ` ${row === state.selected ? cursor : ' '} ${row + 1}. ${label}`);
   const dialog = [
@@ -186,4 +188,11 @@ function drawAfresh() {
 function flip() {
   state.notice = state.notice ? undefined : '✻ Thinking…';
   paint();
+}
+if (litter) {
+  process.stdout.on('resize', () => {
+    log({ type: 'resize', columns: process.stdout.columns });
+    litter = '';
+    paint();
+  });
 }
