@@ -17,7 +17,12 @@ const framed: ScreenRules = {
   hint: '^\\s*[\\u2800-\\u28ff\\s]+$',
   echo: '^› ',
   reply: '^• ',
-  dialog: { top: '^\\s*▸ |^[•◦■✔] |^  Worked for ', cursor: '[›>]', freeText: '^None of the above' },
+  // Above the welcome is a picture that never stops moving, which would make each frame another question.
+  dialog: {
+    top: '^\\s*▸ |^[•◦■✔] |^  Worked for |^  Welcome to Codex, OpenAI',
+    cursor: '[›>]',
+    freeText: '^None of the above',
+  },
   rules: [
     {
       id: 'sign-in',
