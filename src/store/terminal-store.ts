@@ -22,8 +22,9 @@ const orderOf = ({ order, launchedAt }: Launch): number => order ?? Date.parse(l
 
 function nextOrder(root: string, { launchedAt }: Launch): number {
   const path = join(root, 'order');
-  const order = Math.max(Date.parse(launchedAt), Number(readStored(path)?.match(/^\d{1,15}$/)?.[0] ?? 0) + 1);
-  replaceFile(path, String(order));
+  const order = Math.max(Date.parse(launchedAt), Number(readStored(path)?.match(/^\d{13}/)?.[0] ?? 0) + 1);
+  // Overwritten in place: replacing a file makes some file systems write it out at once.
+  tryWriting(() => writeFileSync(path, String(order), { ...PRIVATE_FILE, flag: existsSync(path) ? 'r+' : 'w' }));
   return order;
 }
 
