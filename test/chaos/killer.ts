@@ -58,6 +58,11 @@ export class Killer {
     return journal.refresh().turns.find(isOpen)?.phase ?? 'no turn open';
   }
 
+  #phaseOfCourier(pid) {
+    const own = [...this.terminals.values()].find(({ journal }) => journal.refresh().courier?.pid === pid);
+    return own ? this.#phaseIn(own) : 'before its claim';
+  }
+
   #isOwn(entry) {
     return carrying(`CAO_TEST_SANDBOX=${this.box.root}`, [entry]).length > 0;
   }
@@ -90,13 +95,13 @@ export class Killer {
     const entry = (isCourier || isHook) && findProcess(pid);
     // A courier's child looks like it until it has become tmux.
     if (!entry || (isCourier && commandOf(entry.parent) === command) || commandOf(pid) !== command) return false;
-    const terminal = isCourier
-      ? this.#isOwn(entry) && [...this.terminals].find(([id]) => command.includes(id))?.[1]
-      : this.#terminalAbove(pid);
-    if (!terminal || this.random() >= this.rate / (isCourier ? 4 : 1)) return true;
-    const phaseOf = () =>
-      isCourier && terminal.journal.refresh().courier?.pid !== pid ? 'before its claim' : this.#phaseIn(terminal);
-    this.#soon(30, () => this.#kill(isCourier ? 'courier' : 'hook', entry, phaseOf));
+    const above = isHook && this.#terminalAbove(pid);
+    // Hooks are brief, so a short run on a loaded machine could miss them all.
+    const isOwed = this.rate > 0 && !this.kills.some(({ role }) => role === 'hook');
+    if (above && (isOwed || this.random() < this.rate))
+      this.#soon(30, () => this.#kill('hook', entry, () => this.#phaseIn(above)));
+    if (isCourier && this.#isOwn(entry) && this.random() < this.rate / 4)
+      this.#soon(30, () => this.#kill('courier', entry, () => this.#phaseOfCourier(pid)));
     return true;
   }
 
