@@ -5,6 +5,11 @@ import { cells, labFor } from './matrix.ts';
 
 const REPLY = 'The *exact* reply, with `marks`.';
 
+const broken = ({ rules }) => ({
+  reply: '^new marker',
+  rules: rules.map((rule) => (rule.status === 'processing' ? { ...rule, when: { last: '^new wording' } } : rule)),
+});
+
 test.for(cells({ from: 2, others: false }))(
   '$title: broken reply and busy rules cost no reply, and doctor names them',
   async (cell) => {
@@ -23,12 +28,9 @@ test.for(cells({ from: 2, others: false }))(
     };
     expect(await doctor()).toEqual({ exitCode: 0, unwell: [], reply: REPLY });
 
-    const busy = providerNamed(id).screen.rules.filter(({ status }) => status === 'processing');
-    const rules = busy.map((rule) => ({ ...rule, when: { last: '^new wording' } }));
-    lab.write(
-      `${lab.home}/.config/cao/providers/${id}.yaml`,
-      JSON.stringify({ screen: { reply: '^new marker', rules } }),
-    );
+    const { layouts = [], ...main } = providerNamed(id).screen;
+    const screen = { ...broken(main), layouts: layouts.map((layout) => ({ ...layout, ...broken(layout) })) };
+    lab.write(`${lab.home}/.config/cao/providers/${id}.yaml`, JSON.stringify({ screen }));
     expect(await doctor()).toEqual({
       exitCode: 1,
       unwell: ['screen-busy failed', 'screen-reply failed'],
