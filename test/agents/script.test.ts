@@ -34,6 +34,7 @@ describe.for(cells({ hooks: [true, false] }))('$title', (cell) => {
   test('a script launches, sends and shuts down, and leaves all as it was', async () => {
     const lab = await labFor(cell);
     await lab.openSession('cat');
+    await eventually(() => lab.processes().some(({ command }) => command === 'cat'), "the user's own program");
     const kept = lab.processes().map(({ pid }) => pid);
     const things = async () => ({
       settings: cell.agent.settings.map((path) => lab.read(join(lab.home, path))),
