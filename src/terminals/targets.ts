@@ -10,17 +10,21 @@ import { summonCourier } from './summon.ts';
 import { damageOf, type Terminal } from './terminal.ts';
 
 const TURN_ID = /^([0-9a-f]{4,8})\.(\d+)$/;
+const CLOCK_SLACK_MS = 60_000;
 
 function troubleOf(terminal: Terminal): string | undefined {
   const { id, launcher, workingDirectory } = terminal.launch;
-  const { pane, shutDown } = terminal.journal.state;
+  const { pane, shutDown, lastActive } = terminal.journal.state;
   if (shutDown) return undefined;
   if (damageOf(terminal)) return damageOf(terminal);
   // Read again, since the launch may have recorded it and ended meanwhile.
   if (!pane && !isAlive(launcher) && !terminal.journal.refresh().pane)
     return `Terminal ${id} has no record of its pane, where its agent may still run. \`cao resume ${id}\` starts it again, and \`cao shutdown ${id}\` ends it.`;
-  if (existsSync(workingDirectory)) return undefined;
-  return `The folder of terminal ${id}, ${workingDirectory}, has been moved or removed, and its agent was not told. Put it back, or launch a new terminal.`;
+  if (!existsSync(workingDirectory))
+    return `The folder of terminal ${id}, ${workingDirectory}, has been moved or removed, and its agent was not told. Put it back, or launch a new terminal.`;
+  if (Date.parse(lastActive ?? '') > Date.now() + CLOCK_SLACK_MS)
+    return "The clock has been set back since cao's last record. Nothing is lost, but the times shown are out of order. Check `date`.";
+  return undefined;
 }
 
 /** Every command that meets a terminal tells what is wrong with it, and replaces its courier if that has died. */

@@ -46,9 +46,21 @@ export function addressOf({ launch, journal }: Terminal): PaneAddress | undefine
     : undefined;
 }
 
+const DAY_MS = 86_400_000;
+
+/** Transcripts are named by the clock, so after it is set back a new one can seem older than its launch. */
+const earliestStart = (launchedAt: string, now = Date.now()): string =>
+  Date.parse(launchedAt) > now ? new Date(now - DAY_MS).toISOString() : launchedAt;
+
 export function placeOf(terminal: Terminal): AgentPlace {
   const { id, agentHome, launchedAt } = terminal.launch;
-  return { terminalId: id, agentHome, launchedAt, conversation: conversationOf(terminal), disk };
+  return {
+    terminalId: id,
+    agentHome,
+    launchedAt: earliestStart(launchedAt),
+    conversation: conversationOf(terminal),
+    disk,
+  };
 }
 
 /** The turn as it stands now. */

@@ -1,7 +1,9 @@
 // What can change under running terminals: the disk's room, the tmux server, the repository's place and the clock.
 import { existsSync, renameSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { providerNamed } from '../../src/providers/index.ts';
 import { findProgram } from '../../src/system/files.ts';
+import { placeOf } from '../../src/terminals/terminal.ts';
 import { eventually } from '../support/eventually.ts';
 import { sandbox, withDemo } from '../support/fixtures.ts';
 import { DEMO } from '../support/runs.ts';
@@ -159,6 +161,26 @@ describe.for([
     await box.ok('send', 's', 'one');
     await box.ok('shutdown', '--all');
     expect([await replies(box, 'dev'), await replies(box, 's')]).toEqual([['You said: one'], ['You said: one']]);
+  });
+
+  test('a clock that is behind the records is named, until there are new ones', async () => {
+    const box = await withDemo();
+    shiftStoredTimes(box, box.id);
+    const said = sign < 0 ? expect.stringContaining('The clock has been set back') : '';
+    expect(await box.cao('send', 'dev', 'one')).toMatchObject({ exitCode: 0, stdout: 'You said: one', stderr: said });
+    expect(await box.cao('status')).toMatchObject({ exitCode: 0, stderr: '' });
+  });
+
+  test('an agent with no hooks has its transcript found, though that is named by the new time', () => {
+    const box = sandbox();
+    const name = `session-${new Date().toISOString().slice(0, 16).replace(':', '-')}-1.jsonl`;
+    const path = box.write(`${box.home}/tmp/repo/chats/${name}`, '{"sessionId":"c1"}\n');
+    const launchedAt = new Date(Date.now() - sign * YEAR_MS).toISOString();
+    const terminal = {
+      launch: { id: '0a1b2c3d', agentHome: box.home, launchedAt, conversation: 'c1' },
+      journal: { state: {} },
+    };
+    expect(providerNamed('gemini_cli').transcript.locate(placeOf(terminal))).toMatchObject({ path });
   });
 
   test.skipIf(!findProgram('faketime'))('in mid-turn, no time limit ends early or late (needs faketime)', async () => {
