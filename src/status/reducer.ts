@@ -4,7 +4,16 @@ import { mend } from './mend.ts';
 import type { JournalRecord, Outcome } from './records.ts';
 import { claimResume, isStranded, resumed, unstrand } from './resume.ts';
 import { isSettled } from './screen.ts';
-import { isKept, isOpen, isTyped, lastTurnNumber, sameProcess, type TerminalState, type Turn } from './state.ts';
+import {
+  isKept,
+  isOpen,
+  isTyped,
+  lastTurnNumber,
+  newestTurn,
+  sameProcess,
+  type TerminalState,
+  type Turn,
+} from './state.ts';
 import { collect, delegate, dropTask, setWaiter, takeOn } from './tasks.ts';
 import type { Sighting } from './types.ts';
 
@@ -39,9 +48,16 @@ function queue(state: TerminalState, record: RecordOf<'queued'>): TerminalState 
   return takeOn({ ...state, turns: [...state.turns.filter(isKept), added] }, record, number);
 }
 
+/** An agent that takes an interrupted message back shows the reply before it again, which completes nothing. */
+function unlessTakenBack(state: TerminalState, sighting: Sighting): Sighting {
+  const { outcome, delivery } = newestTurn(state) ?? {};
+  const isTakenBack = outcome?.state === 'interrupted' && delivery?.mark === sighting.mark;
+  return isTakenBack && sighting.status === 'completed' ? { ...sighting, ...statusAfter(outcome) } : sighting;
+}
+
 function see(state: TerminalState, { sighting, since, confirmed }: RecordOf<'seen'>, offset: number): TerminalState {
   if (since < state.freshFrom || state.shutDown) return state;
-  const latch = move(state.latch, sighting, confirmed);
+  const latch = move(state.latch, unlessTakenBack(state, sighting), confirmed);
   if (latch === state.latch) return state;
   const opened = latch.dialog !== null && !sameDialog(latch.dialog, state.latch.dialog);
   const booted = state.booted || isSettled(latch.status);

@@ -130,3 +130,15 @@ test("a turn-start hook arms the latch, unless it is another conversation's", ()
     false,
   ]);
 });
+
+test('the reply before an interrupted message that is taken back does not make the terminal completed', () => {
+  const interrupted = [
+    { type: 'queued', body: 'body' },
+    { type: 'claimed', courier: A },
+    { type: 'pasting', turn: 1, courier: A, delivery: { by: 'paste', mark: 'before' } },
+    { type: 'ended', turn: 1, outcome: { state: 'interrupted' }, sighting: sighting('idle') },
+  ];
+  const after = (mark) => fold(...interrupted, { type: 'seen', sighting: sighting('completed', mark), since: 9 });
+  expect(reportOf(after('before'))).toMatchObject({ status: 'idle', reason: 'interrupted' });
+  expect(reportOf(after('a later turn')).status).toBe('completed');
+});
