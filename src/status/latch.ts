@@ -16,7 +16,7 @@ export const LAUNCHED: Latch = {
   armed: true,
 };
 
-export const isReady = (status: Status): boolean => status !== 'processing' && status !== 'unknown';
+const isReady = (status: Status): boolean => status !== 'processing' && status !== 'unknown';
 
 /** Whether the latch wants a second capture before it believes this one. */
 export function refuses(latch: Latch, seen: Sighting): boolean {

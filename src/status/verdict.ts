@@ -31,7 +31,7 @@ export type Verdict =
   | ({ state: 'failed' } & Failure);
 
 /** The weaker the evidence, the longer the screen must stay calm, so that stronger evidence can still arrive. */
-export const QUIET_MS = {
+const QUIET_MS = {
   recorded: 250,
   afterBackground: 1000,
   screenOnly: 1500,

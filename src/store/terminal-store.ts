@@ -13,7 +13,7 @@ import { seal } from './seal.ts';
 
 export type { Launch };
 
-export const isTerminalId = (text: string): boolean => /^[0-9a-f]{8}$/.test(text);
+const isTerminalId = (text: string): boolean => /^[0-9a-f]{8}$/.test(text);
 
 export const randomHex = (bytes: number): string =>
   Buffer.from(crypto.getRandomValues(new Uint8Array(bytes))).toString('hex');

@@ -71,7 +71,7 @@ function ambiguous(target: string, found: Terminal[]): CaoError {
 }
 
 /** One terminal, or all of a session's. */
-export function findTerminals(target: string): [Terminal, ...Terminal[]] {
+function findTerminals(target: string): [Terminal, ...Terminal[]] {
   const root = stateRoot();
   const byId = TerminalStore.open(root, target);
   const { found, isSession } = byId ? { found: [byId], isSession: false } : match(target, listedTerminals(root));

@@ -49,7 +49,7 @@ function stopped({ terminal, turn }: Waited, stop: Stop): CaoError {
 }
 
 /** Why this is not a whole reply, if it is not. */
-export function problemOf(waited: Waited): CaoError | undefined {
+function problemOf(waited: Waited): CaoError | undefined {
   const { terminal, turn, stop } = waited;
   if (stop) return stopped(waited, stop);
   if (turn.phase === 'withdrawn') {
