@@ -102,10 +102,13 @@ export function layOut(drawn: Line[], rules: ScreenRules): Layout {
   }
   const above = lines.slice(0, place.start);
   const end = above.findLastIndex((line) => line !== '' && !matches(rules.hint, line)) + 1;
+  const box = readBox(screen.slice(place.first, place.end), rules.box);
+  // The lines in sight can all be blank while a draft lies beyond them.
+  const beyond = [lines[place.first - 1], lines[place.end]].find((line) => matches(rules.box.scrolled, line));
   return {
     conversation: above.slice(0, end),
     hints: above.slice(end),
-    box: readBox(screen.slice(place.first, place.end), rules.box),
+    box: box.typed || !beyond ? box : { ...box, typed: flatten(beyond.replace(/[─-╿]/g, '')) },
     footer: lines.slice(place.footer),
   };
 }

@@ -61,7 +61,7 @@ export interface BoxRules {
   frame?: Pattern;
   /** A line of a menu that lies over the screen and takes the keys, although the box still shows. */
   coveredBy?: Pattern;
-  /** A top line which says that the box has scrolled, so that the prompt is out of sight. */
+  /** What its top or bottom line says once it has scrolled. The prompt may then be out of sight, and it is not empty. */
   scrolled?: Pattern;
   /** What an empty box shows, where that is not dim. */
   placeholder?: Pattern;

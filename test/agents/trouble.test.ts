@@ -105,7 +105,8 @@ describe.for(cells({ from: 2, hooks: [true, false], others: false }))('$title', 
     await lab.shows('dev', '[[say:Theirs]]');
     await eventually(async () => {
       if ((await lab.json('explain', 'dev')).input_box) await lab.press('dev', 'Enter');
-      return lab.model.turnsWith('By hand').length > 0;
+      // An Enter right after other keys counts as pasted, so the next one must not follow at once.
+      return until(() => lab.model.turnsWith('By hand').length > 0, 1000);
     }, 'the typed message to be sent');
     await lab.reaches('dev', { status: 'processing' });
     const turn = await lab.ok('send', 'dev', '--async', `Behind ${say('Ours')}`);

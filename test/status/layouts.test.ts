@@ -73,3 +73,16 @@ test("a command's output is what follows it, or the new lines where the command 
   expect(output('/version', '   Version 2')).toBe('Version 2');
   expect(output('/version')).toBe('');
 });
+
+test.for([
+  ['above', '─ ↑ 1 more ─', '──', '↑ 1 more'],
+  ['below', '──', '─ ↓ 2 more ─', '↓ 2 more'],
+  ['nowhere', '──', '──', ''],
+])('a box of blank lines, with text scrolled away %s', ([, top, bottom, typed]) => {
+  const screen = [' ● Fine', '', ` ╭────${top}────╮`, ' │ >      │', ' │        │', ` ╰────${bottom}────╯`, ' main'];
+  expect(readScreen({ screen: screen.join('\n') }, providerNamed('kimi_cli').screen)).toMatchObject({
+    status: 'completed',
+    typed,
+    draft: typed !== '',
+  });
+});

@@ -19,6 +19,7 @@ export const screen: ScreenRules = {
     // Shell mode shows "!" for a prompt. Keeping it in the text makes even an empty box there a draft.
     prompt: '^ │ (>|(?=!)|(?=  \\S))|^(?! ?│)',
     frame: '(?<=\\n) │| *│(?=\\n|$)',
+    scrolled: '─ [↑↓] \\d+ more ─',
     collapsed: '^\\[paste #\\d+ (\\+\\d+ lines|\\d+ chars)\\]$',
   },
   entry: `^ [✨●✗$╭]|^(${SPINNER}|${OLD_PROMPT}|${OLD_BAR}|${OLD_ERROR})`,
