@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { providerNamed } from '../src/providers/index.ts';
-import { AGENTS } from '../test/lab/agents/index.ts';
+import { AGENTS, VENDORS } from '../test/lab/agents/index.ts';
 import { Lab } from '../test/lab/lab.ts';
 import { say } from '../test/lab/model/server.ts';
 import { eventually } from '../test/support/eventually.ts';
@@ -34,7 +34,7 @@ async function measure(agent) {
     cao: () => withCao(lab, provider),
     bare: () => prepareBare(lab, provider),
     // What it costs the agent to have hooks at all.
-    hooked: () => prepareBare(lab, provider, 'true'),
+    ...(VENDORS.includes(agent) && { hooked: () => prepareBare(lab, provider, 'true') }),
   };
   const samples = Object.fromEntries(Object.keys(sides).map((side) => [side, { launch: [], turn: [] }]));
   try {
@@ -59,8 +59,8 @@ async function measure(agent) {
     await lab.dispose();
   }
   return Object.entries({ launch: 'launch', turn: 'round trip' }).map(([key, label]) => {
-    const [bare, cao, hooked] = ['bare', 'cao', 'hooked'].map((side) => median(samples[side][key]));
-    return [`${agent.id} ${label}`, ms(bare), ms(cao), ms(cao - bare), times(cao, bare), ms(hooked)];
+    const [bare, cao, hooked] = ['bare', 'cao', 'hooked'].map((side) => samples[side] && median(samples[side][key]));
+    return [`${agent.id} ${label}`, ms(bare), ms(cao), ms(cao - bare), times(cao, bare), hooked ? ms(hooked) : ''];
   });
 }
 
