@@ -111,7 +111,9 @@ export class Witness {
     const { journal, launch } = this.terminal;
     if (journal.state.hooks.length > this.#hooks.of.length) return;
     const before = journal.offset;
-    const awaitsHook = isSent && launch.hooks && !this.#hooks.trace.ending;
+    // Any later hook may be the last, also one that cannot tell of the end itself.
+    const isEarly = (this.#hooks.of.at(-1)?.event.type ?? 'prompt') === 'prompt';
+    const awaitsHook = isSent && launch.hooks && isEarly && !this.#hooks.trace.ending;
     await journal.changed(Math.max(backOff(this.#sinceNews()), awaitsHook ? AWAITING_HOOK_MS : 0));
     const heard = journal.state.hooks.slice(this.#hooks.of.length);
     if (heard.length === 1 && heard[0]?.event.type === 'prompt') await journal.changed(AFTER_PROMPT_MS);
