@@ -7,7 +7,7 @@ import { eventually } from '../test/support/eventually.ts';
 import { prepareBare } from './bare.ts';
 import { median, ms, printTable, timed, times } from './measure.ts';
 
-const LAUNCHES = 5;
+const LAUNCHES = Number(process.env.CAO_BENCH_LAUNCHES ?? 5);
 const TURNS_PER_LAUNCH = 7;
 // An agent works on after it is ready, and after a reply. Both sides get the same rest, outside the timing.
 const REST_MS = { launch: 1000, turn: 200 };
@@ -65,7 +65,6 @@ async function measure(agent) {
 }
 
 export async function benchAgents(ids) {
-  const rows = [];
-  for (const agent of AGENTS.filter(({ id }) => ids.includes(id))) rows.push(...(await measure(agent)));
-  if (rows.length > 0) printTable(['Median', 'Bare tmux', 'cao', 'Added', 'Ratio', 'Bare, with empty hooks'], rows);
+  const headings = ['Median', 'Bare tmux', 'cao', 'Added', 'Ratio', 'Bare, with empty hooks'];
+  for (const agent of AGENTS.filter(({ id }) => ids.includes(id))) printTable(headings, await measure(agent));
 }

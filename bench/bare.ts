@@ -52,7 +52,15 @@ export async function prepareBare(lab, provider, hook) {
   return {
     async launch() {
       tmux(['new-session', '-d', '-s', id, '-x', '200', '-y', '50', '/bin/sh', scriptIn(folder)]);
-      await until(({ status }) => isSettled(status));
+      let isAnswered = false;
+      await until(({ status, rule, dialog }) => {
+        // Where trust is kept only for one launch, cao too answers this each time.
+        if (rule?.accept && dialog && !isAnswered) {
+          tmux(['send-keys', '-t', id, 'Enter']);
+          isAnswered = true;
+        }
+        return isSettled(status);
+      });
     },
     async send(text, reply) {
       const { paste } = provider.input({ text, raw: false, exists: () => false });
